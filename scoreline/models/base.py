@@ -77,6 +77,10 @@ class TrainingData:
     # This asks the model to fill in `Posterior.log_lik`.
     with_log_lik: bool = False
 
+    @property
+    def played(self) -> pd.DataFrame:
+        return self.matches[self.matches["status"] == "played"]
+
 
 @dataclass(frozen=True)
 class Posterior:

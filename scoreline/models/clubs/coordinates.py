@@ -1,7 +1,6 @@
 """Gives Stan's sampler a starting point and a metric, so that it needs little warm-up.
 
-They come from a normal approximation with the scales at their priors' medians. A poor guess slows
-the sampler down or costs a retry, and changes no answer.
+They come from a normal approximation with the scales at their priors' medians.
 """
 
 from collections.abc import Mapping
@@ -11,6 +10,7 @@ import numpy as np
 
 from scoreline.models.base import Prior
 from scoreline.models.clubs.priors import COEFFICIENTS, SCALES
+from scoreline.models.guided import fixed_metric
 from scoreline.stan.interface import SamplerSettings
 
 _WARMUP, _DRAWS = 100, 750
@@ -53,7 +53,6 @@ class Coordinates:
         return {"gap_coordinates": np.column_stack([offsets, slopes, root]).round(8)}
 
     def sampler_settings(self) -> SamplerSettings:
-        """The metric lists the parameters in the order in which `clubs.stan` declares them."""
         variances, outsiders = self.covariance.diagonal(), self._data["outsiders"]
         carry = float(np.clip(self._usual["carry"], 0.05, 0.95))
         # A scale is learnt from its terms as far as the evidence pins them down.
@@ -80,16 +79,7 @@ class Coordinates:
             "outsider_z": self.mean[self._own][:outsiders],
             "own_z": self.mean[self._own][outsiders:],
         }
-        options = {
-            "inits": starts,
-            "inv_metric": np.array(metric),
-            "step_size": 0.3,
-            # The warm-up tunes only the step size.
-            "adapt_init_phase": 0,
-            "adapt_metric_window": 0,
-            "adapt_step_size": _WARMUP,
-            "max_treedepth": 4,
-        }
+        options = fixed_metric(starts, metric, _WARMUP) | {"max_treedepth": 4}
         return SamplerSettings(warmup=_WARMUP, draws=_DRAWS, adapt_delta=0.85, options=options)
 
     def _approximation(self) -> tuple[np.ndarray, np.ndarray]:

@@ -1,5 +1,6 @@
 """Clubs of many leagues, and of none, rated on one scale."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ from scoreline.models.clubs.coordinates import Coordinates
 from scoreline.models.clubs.priors import PRIORS
 from scoreline.models.clubs.season import PoolSeason
 from scoreline.models.football.model import Dynamic
+from scoreline.models.guided import guided_fit
 from scoreline.stan.interface import Draws, Sampler
 
 
@@ -27,10 +29,8 @@ class Clubs(Dynamic):
         data = season.stan_data()
         coordinates = Coordinates(data, season.priors)
         order = season.clubs.get_indexer(training.teams)
-        unpublished: Draws = {}
 
         def published(draws: Draws) -> Draws:
-            unpublished.update(draws)
             gaps = draws["gap"][..., season.groups.numbers(training.leagues) - 1]
             return {
                 **{name: draws[name][..., order] for name in ("attack", "defence")},
@@ -42,17 +42,9 @@ class Clubs(Dynamic):
                 },
             }
 
-        draws, diagnostics = sample(
-            self.program,
-            data | coordinates.stan_data(),
-            None,
-            coordinates.sampler_settings(),
-            published,
-        )
-        log_lik = draws.pop("log_lik", None)
+        posterior, draws = guided_fit(sample, self.program, training, data, coordinates, published)
         # Forecasts let the ratings drift until each match, as fast as the leagues' do.
-        draws |= {n: np.full_like(draws["home"], sd) for n, sd in season.leagues.drifts.items()}
-        state = season.end(unpublished).to_state()
-        return Posterior(
-            training.teams, draws, diagnostics, state, log_lik=log_lik, as_of=training.as_of
+        drifts = {n: np.full_like(draws["home"], sd) for n, sd in season.leagues.drifts.items()}
+        return replace(
+            posterior, draws=posterior.draws | drifts, state=season.end(draws).to_state()
         )

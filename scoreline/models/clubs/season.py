@@ -12,7 +12,7 @@ from scoreline.models.clubs.leagues import LeagueRatings
 from scoreline.models.clubs.priors import PRIORS, SCALES
 from scoreline.models.football.priors import PRIORS as LEAGUE_PRIORS
 from scoreline.models.football.priors import carried_priors, summarised
-from scoreline.models.football.results import goals_and_durations
+from scoreline.models.match_data import results_data
 from scoreline.stan.interface import Draws
 
 _UNRATED = ClubRating(OTHER_COUNTRIES, 0, 0, 0, 1)
@@ -30,7 +30,7 @@ class PoolSeason:
         )
 
         self.leagues = LeagueRatings(training)
-        self._played = training.matches[training.matches["status"] == "played"]
+        self._played = training.played
         is_tied = self.leagues.clubs.index.isin([*self._played["home"], *self._played["away"]])
         self._tied_clubs = int(is_tied.sum())
         self._members = self.leagues.clubs.iloc[np.argsort(~is_tied, kind="stable")]
@@ -57,7 +57,6 @@ class PoolSeason:
             **self._tie_data(),
             **self._mover_data(),
             **{f"{name}_prior": list(prior) for name, prior in self.priors.items()},
-            "with_log_lik": int(self._training.with_log_lik),
         }
 
     def end(self, draws: Draws) -> SeasonEnd:
@@ -108,19 +107,10 @@ class PoolSeason:
 
     def _tie_data(self) -> dict[str, Any]:
         ties = self._played
-        goals, duration, _ = goals_and_durations(ties)
         sides = pd.concat([ties["home"], ties["away"]])
         changes = self.leagues.changes_since(sides, pd.concat([ties["date"]] * 2))
-        return {
-            "matches": len(ties),
-            "home_team": self.clubs.get_indexer(ties["home"]) + 1,
-            "away_team": self.clubs.get_indexer(ties["away"]) + 1,
-            "home_score": goals[:, 0],
-            "away_score": goals[:, 1],
-            "at_home": 1.0 - ties["neutral"].to_numpy(bool),
-            "duration": duration,
-            "edge_then": changes[: len(ties)] - changes[len(ties) :],
-        }
+        edge_then = changes[: len(ties)] - changes[len(ties) :]
+        return results_data(ties, self.clubs) | {"edge_then": edge_then}
 
     def _mover_data(self) -> dict[str, Any]:
         moves = [

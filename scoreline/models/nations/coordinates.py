@@ -1,8 +1,4 @@
-"""Gives Stan's sampler coordinates in which the posterior is nearly a standard normal.
-
-Everything here is a rough guess at the posterior's position and shape. A poor guess slows the
-sampler down or costs a retry, and changes no answer.
-"""
+"""Gives Stan's sampler coordinates in which the posterior is nearly a standard normal."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -11,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from scoreline.models.base import Prior
+from scoreline.models.guided import fixed_metric
 from scoreline.models.nations.outlook import drift_factors, eased
 from scoreline.models.nations.priors import COEFFICIENTS, SCALES
 from scoreline.stan.interface import SamplerSettings
@@ -67,7 +64,6 @@ class Coordinates:
         }
 
     def sampler_settings(self) -> SamplerSettings:
-        """The metric lists the parameters in the order in which `nations.stan` declares them."""
         data, usual, names = self._data, self._usual, [*SCALES, *COEFFICIENTS]
         information = self._scalar_information()
         on_pace = (self._hosts + self._guests).T @ self._information
@@ -84,14 +80,8 @@ class Coordinates:
             "pace_z": np.zeros(data["teams"]),
             "home_edge_z": np.zeros(data["teams"]),
         }
-        options = {
-            "inits": starts,
-            "inv_metric": 1 / np.concatenate(precisions),
+        options = fixed_metric(starts, 1 / np.concatenate(precisions), _WARMUP) | {
             "step_size": 0.25,
-            # The warm-up tunes only the step size.
-            "adapt_init_phase": 0,
-            "adapt_metric_window": 0,
-            "adapt_step_size": _WARMUP,
             # The first year's posterior is the widest, and the least like a normal.
             "max_treedepth": 4 if data["founder"].any() else 3,
             "thin": _THIN,

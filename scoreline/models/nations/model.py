@@ -1,15 +1,17 @@
 """National football teams, rated from all of their matches, one calendar year at a time."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from scoreline.models.base import Posterior, TrainingData
 from scoreline.models.football.history import RATINGS
 from scoreline.models.football.model import Dynamic
 from scoreline.models.football.periods import calendar_weeks, days
-from scoreline.models.football.results import goals_and_durations
+from scoreline.models.guided import guided_fit
+from scoreline.models.match_data import results_data
 from scoreline.models.nations.outlook import NationsOutlook
 from scoreline.models.nations.priors import PRIORS
 from scoreline.models.nations.state import opening_priors, opening_teams, year_end
@@ -38,53 +40,26 @@ class Nations(Dynamic):
         priors = opening_priors(previous, training.priors, weeks_before)
         teams = opening_teams(previous, training.teams)
         data = {
-            **_results(training),
+            **results_data(training.played, pd.Index(training.teams)),
             **teams,
             **{f"{name}_prior": list(prior) for name, prior in priors.items()},
             "teams": len(training.teams),
             "shared_errors": teams["loadings"].shape[1],
             "weeks_before": weeks_before,
             "weeks_after": max(latest - middle, 0),
-            "with_log_lik": int(training.with_log_lik),
         }
-        coordinates = Coordinates(data, priors)
-        every_draw: Draws = {}
-
-        def published(draws: Draws) -> Draws:
-            every_draw.update(draws)
-            return {name: draws[name] for name in _PUBLISHED}
-
-        draws, diagnostics = sample(
-            self.program,
-            data | coordinates.stan_data(),
-            None,
-            coordinates.sampler_settings(),
-            published,
+        posterior, draws = guided_fit(
+            sample, self.program, training, data, Coordinates(data, priors), _published
         )
-        log_lik = draws.pop("log_lik", None)
-        state = year_end(every_draw, training.teams, middle)
-        return Posterior(
-            training.teams, draws, diagnostics, state, log_lik=log_lik, as_of=training.as_of
-        )
+        return replace(posterior, state=year_end(draws, training.teams, middle))
 
 
-def _results(training: TrainingData) -> dict[str, Any]:
-    played = training.matches[training.matches["status"] == "played"]
-    numbers = {team: number for number, team in enumerate(training.teams, start=1)}
-    goals, duration, _ = goals_and_durations(played)
-    return {
-        "matches": len(played),
-        "home_team": played["home"].map(numbers).to_numpy(int),
-        "away_team": played["away"].map(numbers).to_numpy(int),
-        "home_score": goals[:, 0],
-        "away_score": goals[:, 1],
-        "at_home": 1 - played["neutral"].to_numpy(bool).astype(int),
-        "duration": duration,
-    }
+def _published(draws: Draws) -> Draws:
+    return {name: draws[name] for name in _PUBLISHED}
 
 
 def _middle_and_latest_weeks(training: TrainingData) -> tuple[float, float]:
     """Return the average calendar week of the results, and the week in which the fit holds."""
     latest = float(calendar_weeks(np.array(training.as_of, "datetime64[D]")))
-    dates = training.matches.loc[training.matches["status"] == "played", "date"].dropna()
+    dates = training.played["date"].dropna()
     return float(calendar_weeks(days(dates)).mean()) if len(dates) else latest, latest
