@@ -2,10 +2,13 @@
 
 import datetime as dt
 import re
+import shlex
 
 import duckdb
 import pytest
 
+from scoreline.cli import build_app
+from scoreline.competitions.catalogue import competition_names
 from scoreline.fitting.refit import fit
 from scoreline.operations.demo import store_demo_matches
 from scoreline.settings import Settings
@@ -56,19 +59,44 @@ def test_duckdb_recipes(beside_the_demo, demo_folder):
     assert chances == [(pytest.approx(1),)] * 2
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_python_examples(beside_the_demo, capsys, page):
-    assert examples(page, "python")
-    for example in examples(page, "python"):
-        exec(example, {})
-        assert re.search(r"0\.\d\d", capsys.readouterr().out)
+@pytest.mark.parametrize("example", examples("docs/python.md", "python"), ids=["fit", "load", "if"])
+def test_python_examples(beside_the_demo, capsys, example):
+    exec(example, {})
+    assert re.search(r"0\.\d\d", capsys.readouterr().out)
+
+
+def test_every_command_parses():
+    blocks = "".join(block for page in PAGES for block in examples(page, "sh"))
+    commands = re.findall(r"(?:^|:8786 )scoreline (.+)", blocks, re.MULTILINE)
+    assert len(commands) > 20
+    app = build_app()
+    for command in commands:
+        app.parse_args(shlex.split(command, comments=True), exit_on_error=False)
 
 
 def test_the_data_dictionary_is_current():
     assert (CHECKOUT / "docs/tables.md").read_text() == data_dictionary() + "\n", "run: make docs"
 
 
+def test_every_built_in_competition_is_listed(tmp_path):
+    text = "".join((CHECKOUT / f"docs/{n}.md").read_text() for n in ("built-in", "models-clubs"))
+    unlisted = {name for name in competition_names(tmp_path) if f"`{name}`" not in text}
+    assert unlisted == {"simulated-league"}
+
+
+def test_the_readme_links_to_every_page():
+    readme, *others = PAGES
+    assert [page.name for page in others if f"(docs/{page.name})" not in readme.read_text()] == []
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
