@@ -13,16 +13,17 @@ import pandas as pd
 
 from scoreline.competitions.catalogue import load_competition
 from scoreline.competitions.competition import Competition
-from scoreline.competitions.stored import latest_commit, open_competition
+from scoreline.competitions.stored import open_competition
 from scoreline.fitting.history import History
 from scoreline.fitting.plan import plan_fit
 from scoreline.fitting.posteriors import stored_posterior
 from scoreline.fitting.prediction import Prediction, predict_pairing
 from scoreline.fitting.sampling import sample_posterior
 from scoreline.ingest.pipeline import store_frame
-from scoreline.models import model_name, stored_model
+from scoreline.models import stored_model
 from scoreline.models.base import Posterior
 from scoreline.models.ratings import ratings
+from scoreline.queries.runs import latest_fit
 from scoreline.queries.table import TableAnswer, answer_table
 from scoreline.queries.what_if import computed_table
 from scoreline.settings import Settings, load_settings
@@ -101,10 +102,8 @@ def load_fit(
     """Return a published fit: by default the latest season's, with the default model."""
     settings, chosen = _open(competition, store)
     opened = Store(settings.store)
-    commit = latest_commit(
-        opened, "draws", chosen, season and str(season), model and model_name(model)
-    )
-    return Fit(chosen, commit.season or "", commit.model or "", stored_posterior(opened, commit))
+    commit = latest_fit(opened, chosen, season and str(season), model)
+    return Fit(chosen, commit.season, commit.model or "", stored_posterior(opened, commit))
 
 
 def table(

@@ -13,6 +13,10 @@ class TooFewResultsError(InputError):
     """A model with vague priors has too little to go on."""
 
 
+class NoTable(ScorelineError):
+    """The matches or the stages cannot give what the rules need, so any table could be wrong."""
+
+
 class FetchError(ScorelineError):
     """A site did not deliver a page."""
 
@@ -30,4 +34,4 @@ class StanError(ScorelineError):
 
 
 class ConvergenceError(StanError):
-    """A fit missed the convergence gate at every level of effort."""
+    """A fit missed the convergence gate in every attempt."""

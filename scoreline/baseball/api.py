@@ -8,7 +8,7 @@ import pandas as pd
 
 from scoreline.baseball import game, lineup
 from scoreline.baseball.advancement import RuleName
-from scoreline.baseball.hitters import HitterReader, Source
+from scoreline.baseball.hitters import HitterReader, TotalsSource
 from scoreline.baseball.inputs import download_season, read_inputs, typed_frequencies
 from scoreline.baseball.lineup import Picks
 from scoreline.baseball.pipeline import analyse_dataset, with_splits
@@ -121,7 +121,7 @@ def _reader(raw: bool, league_totals: Totals | None, encoding: str | None) -> Hi
     return HitterReader(load_settings(), raw, league, encoding)
 
 
-def _source(totals: Totals) -> Source:
+def _source(totals: Totals) -> TotalsSource:
     if not isinstance(totals, pd.DataFrame):
         return totals
     # An index of text holds the hitters' names.

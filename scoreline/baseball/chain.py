@@ -10,6 +10,24 @@ _NEGLIGIBLE = 1e-9
 _RUNS = np.arange(MAX_RUNS_ON_PLAY + 1)
 
 
+def unroll(
+    onward: np.ndarray, closing: np.ndarray, starts: slice, negligible: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Follow a half-inning from each of `starts`, one more run at a time, until it is over.
+
+    `onward` and `closing` give the plays that go on and that end it, as `[runs, before, after]`.
+    The result is the visits to each state and the chance of each ending, as `[runs, start, ...]`.
+    """
+    scoreless = np.linalg.inv(np.eye(len(onward[0])) - onward[0])
+    visits = [scoreless[starts]]
+    endings = [visits[0] @ closing[0]]
+    while np.sum(endings, axis=(0, 2)).min() < 1 - negligible:
+        scoring = _RUNS[1 : len(visits) + 1]
+        visits.append(sum(visits[-runs] @ onward[runs] for runs in scoring) @ scoreless)
+        endings.append(sum(visits[-1 - runs] @ closing[runs] for runs in (0, *scoring)))
+    return np.array(visits), np.array(endings)
+
+
 class Chain:
     """A half-inning in which `moves[before, after, runs]` is the chance of each next play."""
 
@@ -46,12 +64,6 @@ class Chain:
 
     @cached_property
     def _paths(self) -> tuple[np.ndarray, np.ndarray]:
-        scoreless = np.linalg.inv(np.eye(STATES) - self.moves[:, :OVER, 0])
-        visits = [scoreless]
-        endings = [scoreless @ self.moves[:, OVER, 0]]
-        while np.sum(endings, axis=0).min() < 1 - _NEGLIGIBLE:
-            scoring = range(1, min(len(visits), MAX_RUNS_ON_PLAY) + 1)
-            arrivals = np.sum([visits[-runs] @ self.moves[:, :, runs] for runs in scoring], axis=0)
-            visits.append(arrivals[:, :OVER] @ scoreless)
-            endings.append(arrivals[:, OVER] + visits[-1] @ self.moves[:, OVER, 0])
-        return np.array(visits), np.maximum(np.array(endings).T, 0)
+        moves = np.moveaxis(self.moves, 2, 0)
+        visits, endings = unroll(moves[..., :OVER], moves[..., OVER:], slice(None), _NEGLIGIBLE)
+        return visits, np.maximum(endings[..., 0].T, 0)

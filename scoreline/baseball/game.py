@@ -4,18 +4,18 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from scoreline.baseball.advancement import RuleName, rule_named
-from scoreline.baseball.chain import Chain
-from scoreline.baseball.half_innings import HalfInning
+from scoreline.baseball.advancement import OUTCOMES, Rule, RuleName, rule_named
+from scoreline.baseball.chain import Chain, unroll
 from scoreline.baseball.hitters import Hitters, credit_for
 from scoreline.baseball.home_advantage import HOME_WIN_RATE, tilt_for
-from scoreline.baseball.states import INNINGS, LINEUP_SIZE, MAX_RUNS_ON_PLAY
+from scoreline.baseball.states import INNINGS, LINEUP_SIZE, MAX_RUNS_ON_PLAY, OVER, STATES
 from scoreline.errors import InputError
 
 _NEGLIGIBLE = 1e-12
 # Lineups that can hardly score are called level after this inning.
 _LONGEST_GAME = 300
 _SECOND_BASE = 0b010
+_RUNS_ON_PLAY = range(MAX_RUNS_ON_PLAY + 1)
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,52 @@ class GameForecast:
     matrix: np.ndarray = field(repr=False)
 
 
+class _HalfInning:
+    """A chain over who is batting and the base-out state, unrolled by the runs scored so far."""
+
+    def __init__(
+        self, probabilities: np.ndarray, rule: Rule, weights: np.ndarray | float, bases: int
+    ) -> None:
+        """`weights` multiply the odds of each move, and the inning starts with `bases` occupied."""
+        batting = rule.p_batting[:, None, None] * rule.batting * weights
+        running = rule.running * weights
+        scale = 1 / (probabilities @ batting.sum((2, 3)) + running.sum((1, 2)))[..., None, None]
+        home_run = list(OUTCOMES).index("HR")
+        home_runs = probabilities[:, home_run, None, None, None] * batting[home_run] * scale
+
+        # This is indexed by runs, batter, state, next batter and next state.
+        moves = np.zeros((len(_RUNS_ON_PLAY), LINEUP_SIZE, STATES, LINEUP_SIZE, STATES + 1))
+        for batter, outcomes in enumerate(probabilities):
+            at_bat = np.tensordot(outcomes, batting, 1) * scale[batter]
+            moves[:, batter, :, (batter + 1) % LINEUP_SIZE] = at_bat.transpose(2, 0, 1)
+            moves[:, batter, :, batter] = (running * scale[batter]).transpose(2, 0, 1)
+        size = LINEUP_SIZE * STATES
+        onward = moves[..., :OVER].reshape(-1, size, size)
+        closing = moves[..., OVER].reshape(-1, size, LINEUP_SIZE)
+
+        # These are the chances of each `[runs, leadoff batter, next inning's leadoff batter]`.
+        visits, self.endings = unroll(onward, closing, slice(bases, None, STATES), _NEGLIGIBLE)
+        # These are the expected plays by `[runs so far, leadoff batter, runs on the play]`.
+        self._plays = visits @ moves.sum((3, 4)).reshape(-1, size).T
+        self._home_runs = visits @ home_runs.sum(2).reshape(size, -1)
+
+    def game_endings(self, deficit: int) -> np.ndarray:
+        """Return the chance that the game ends with so many runs, as `[leadoff batter, runs]`.
+
+        The side bats last and trails by `deficit`. Play stops at the winning run, unless it comes
+        on a home run, when all runs count. What is left of the probability is a tie.
+        """
+        chances = np.zeros((LINEUP_SIZE, deficit + MAX_RUNS_ON_PLAY + 1))
+        losses = self.endings[:deficit].sum(2).T
+        chances[:, : losses.shape[1]] = losses
+        for before in range(max(deficit - MAX_RUNS_ON_PLAY, 0), min(deficit + 1, len(self._plays))):
+            for runs in _RUNS_ON_PLAY[deficit - before + 1 :]:
+                home_runs = self._home_runs[before, :, runs]
+                chances[:, before + runs] += home_runs
+                chances[:, deficit + 1] += self._plays[before, :, runs] - home_runs
+        return chances
+
+
 def forecast_game(
     home: Hitters, away: Hitters, advance: RuleName, rules: GameRules
 ) -> GameForecast:
@@ -64,9 +110,9 @@ def forecast_game(
         average = Chain(rule.moves(np.vstack([home.probabilities, away.probabilities]).mean(0)))
         tilts = tilt_for(average, HOME_WIN_RATE, extra_bases) * average.run_values
 
-    def halves(bases: int) -> tuple[HalfInning, HalfInning]:
-        top = HalfInning(away.probabilities, rule, np.exp(-tilts), bases)
-        return top, HalfInning(home.probabilities, rule, np.exp(tilts), bases)
+    def halves(bases: int) -> tuple[_HalfInning, _HalfInning]:
+        top = _HalfInning(away.probabilities, rule, np.exp(-tilts), bases)
+        return top, _HalfInning(home.probabilities, rule, np.exp(tilts), bases)
 
     regular = halves(0)
     matrix, p_extra = _final_scores(regular, halves(extra_bases) if extra_bases else regular, rules)
@@ -87,7 +133,9 @@ def forecast_game(
 
 
 def _final_scores(
-    regular: tuple[HalfInning, HalfInning], extra: tuple[HalfInning, HalfInning], rules: GameRules
+    regular: tuple[_HalfInning, _HalfInning],
+    extra: tuple[_HalfInning, _HalfInning],
+    rules: GameRules,
 ) -> tuple[np.ndarray, float]:
     """Return the matrix of final scores, and the chance of extra innings."""
     away, home = _innings(regular[0], rules.innings), _innings(regular[1], rules.innings - 1)
@@ -123,7 +171,7 @@ def _final_scores(
     return matrix[:used, :used].clip(0), p_extra
 
 
-def _innings(half: HalfInning, count: int) -> np.ndarray:
+def _innings(half: _HalfInning, count: int) -> np.ndarray:
     """Return the chance of each `[runs, next leadoff batter]` after `count` full innings."""
     chances = np.eye(LINEUP_SIZE)[:1]
     for _ in range(count):
@@ -134,7 +182,7 @@ def _innings(half: HalfInning, count: int) -> np.ndarray:
     return chances
 
 
-def _add_endings(matrix: np.ndarray, trailing: np.ndarray, half: HalfInning, deficit: int) -> None:
+def _add_endings(matrix: np.ndarray, trailing: np.ndarray, half: _HalfInning, deficit: int) -> None:
     """Add the games that end in this half, from `[home score, home leadoff]` at a `deficit`."""
     for runs, chances in enumerate((trailing @ half.game_endings(deficit)).T):
         scores = np.arange(min(len(chances), len(matrix) - runs))

@@ -19,7 +19,7 @@ from scoreline.sources.urls import shown
 from scoreline.storage.credits import RATES_NOTICE
 
 # A file's path or URL, or its sheets already read.
-Source = str | Path | Mapping[str, Rows]
+TotalsSource = str | Path | Mapping[str, Rows]
 
 LARGEST_ROSTER = 1000
 # A file may have no column for these, which then never happen.
@@ -40,10 +40,10 @@ class HitterReader:
     settings: Settings
     raw: bool = False
     # Counts are pooled towards these totals, or else towards the built-in league's.
-    league_totals: Source | None = None
+    league_totals: TotalsSource | None = None
     encoding: str | None = None
 
-    def read(self, source: Source, most: int = LARGEST_ROSTER) -> Hitters:
+    def read(self, source: TotalsSource, most: int = LARGEST_ROSTER) -> Hitters:
         place, lines = self._lines(source, LINEUP_SIZE)
         names = [
             line.labels.name or line.labels.team or f"hitter {row + 1}"
@@ -70,7 +70,7 @@ class HitterReader:
         with naming(place):
             return probabilities_of(np.sum([line.outcomes for line in lines], axis=0))
 
-    def _lines(self, source: Source, lineup_size: int) -> tuple[str, list[Batting]]:
+    def _lines(self, source: TotalsSource, lineup_size: int) -> tuple[str, list[Batting]]:
         if isinstance(source, Mapping):
             return "", read_batting(source, lineup_size)
         url, content = read_source(source, self.settings)

@@ -176,7 +176,7 @@ class _Inputs:
         if not self.exports:
             return
         urls = list(self.exports)
-        pitches = statcast_pitches.in_order(list(self.exports.values()))
+        pitches = statcast_pitches.joined_exports(list(self.exports.values()))
         for year, season in pitches.groupby("game_year"):
             if year in years or not years:
                 with naming(", ".join(map(_file_name, urls))):

@@ -9,7 +9,6 @@ import pyarrow as pa
 
 from scoreline.baseball import splits, tables
 from scoreline.baseball.inputs import Dataset, typed_frequencies
-from scoreline.baseball.losses import POOLED, describe_loss
 from scoreline.baseball.plays import PlayByPlay, games_of
 from scoreline.baseball.sources.retrosheet.games import read_games
 from scoreline.baseball.tables import Analysis
@@ -18,7 +17,7 @@ from scoreline.errors import HeldBackError, InputError, StanError
 from scoreline.fingerprint import fingerprint
 from scoreline.settings import Settings
 from scoreline.sources.tabular import naming
-from scoreline.storage.commits import Change, Commit, Scope
+from scoreline.storage.commits import BaseballCommit, Change, Commit, Scope
 from scoreline.storage.credits import RATES_NOTICE, RETROSHEET_NOTICE, STATCAST_NOTICE
 from scoreline.storage.details import BaseballDetails
 from scoreline.storage.schemas.baseball import PLAYS
@@ -29,6 +28,9 @@ log = logging.getLogger(__name__)
 _CREDITS = {"retrosheet": RETROSHEET_NOTICE, "statcast": STATCAST_NOTICE, "rates": RATES_NOTICE}
 _LONGEST_LABEL = 60
 _UNUSED_IN_POOLS = ("season", "game_id", "event", "p_home_win")
+_POOLED = "pooled"
+# A corrected game may lose a play or two. One that loses more has been cut short.
+_MOST_PLAYS_CORRECTED = 3
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Published:
     kind: str
     # The season, for play-by-play that is published under it.
     year: int | None
-    # False if the store held these tables already.
+    # This is false if the store held these tables already.
     is_new: bool
     # What they were made from, in a few words.
     summary: str
@@ -72,7 +74,7 @@ def choose_labels(
         return [replace(datasets[0], label=label.strip(), year=None)]
     taken = {dataset.label for dataset in datasets if dataset.kind == "retrosheet"}
     heads = Store(settings.store).heads("baseball")
-    taken |= {str(head.season) for head in heads if head.details.kind == "retrosheet"}
+    taken |= {head.season for head in heads if head.details.kind == "retrosheet"}
     chosen = [
         replace(dataset, label=f"{dataset.label}-statcast")
         if dataset.kind == "statcast" and dataset.label in taken
@@ -159,7 +161,7 @@ def publish_pooled(
     analysis = _with_sources(tables.from_plays(PlayByPlay(plays, names)), sources, league)
     del analysis.tables["plays"]
     summary = f"{len(plays):,} plays in {len(commits)} seasons"
-    change = _change(settings, analysis, summary, POOLED, digest)
+    change = _change(settings, analysis, summary, _POOLED, digest)
     return _commit(store, scope, change, None, accept)
 
 
@@ -199,7 +201,7 @@ def _commit(
             return None
         assert isinstance(change.details, BaseballDetails)
         kind, plays = change.details.kind, change.tables.get("plays")
-        if head and not accept and (loss := describe_loss(store, head, kind, plays)):
+        if head and not accept and (loss := _describe_loss(store, head, kind, plays)):
             raise HeldBackError(
                 f"{scope.season} was held back: {loss}. Keep both with --label NAME, "
                 "or replace the stored tables with --accept"
@@ -217,7 +219,7 @@ def _published(store: Store, commit: Commit, year: int | None, is_new: bool) -> 
     state = "published" if is_new else "unchanged"
     log.info("baseball %s: %s, from %s", commit.season, state, details.summary)
     return Published(
-        str(commit.season),
+        commit.season,
         details.kind,
         year,
         is_new,
@@ -228,3 +230,29 @@ def _published(store: Store, commit: Commit, year: int | None, is_new: bool) -> 
         next(iter(sources["league"].dropna()), None),
         sorted(commit.tables),
     )
+
+
+def _describe_loss(store: Store, head: BaseballCommit, kind: str, plays: pa.Table) -> str | None:
+    """Say what is lost if tables of this `kind`, with these `plays`, replace `head`."""
+    stored_kind = head.details.kind
+    if stored_kind == "frequencies" or stored_kind == kind == _POOLED:
+        return None
+    displaced = f"it would replace {stored_kind} tables made from {head.details.summary}"
+    if stored_kind != kind and (stored_kind, kind) != ("statcast", "retrosheet"):
+        return displaced
+    old = store.load_arrow(head, "plays", ["game_id", "batter_hand"])
+    stored, new = _plays_by_game(old), _plays_by_game(plays)
+    if stored_kind != kind:
+        return displaced if len(new) < len(stored) else None
+    lost = stored.index[stored - new.reindex(stored.index, fill_value=0) > _MOST_PLAYS_CORRECTED]
+    if len(lost):
+        return (
+            f"it lacks all or part of {len(lost):,} of the {len(stored):,} stored games ({lost[0]})"
+        )
+    if old["batter_hand"].null_count < len(old) and plays["batter_hand"].null_count == len(plays):
+        return "it does not say which hand each player used, as the stored plays do"
+    return None
+
+
+def _plays_by_game(plays: pa.Table) -> pd.Series:
+    return plays["game_id"].to_pandas().value_counts(sort=False)

@@ -24,7 +24,7 @@ class PlayByPlay:
     league: str | None = None
 
 
-class Groups:
+class Stretches:
     """Stretches of consecutive rows that agree in every key, such as games or half-innings."""
 
     def __init__(self, *keys: np.ndarray) -> None:
@@ -47,7 +47,7 @@ class Groups:
 
 
 def plays_table(
-    games: Groups, halves: Groups, trusted: np.ndarray | bool = True, **columns: Any
+    games: Stretches, halves: Stretches, trusted: np.ndarray | bool = True, **columns: Any
 ) -> pa.Table:
     """Add the columns that follow from those read. Plays that are not `trusted` never count."""
     runs, home = columns["runs_on_play"], columns["bat_home"]
@@ -64,17 +64,17 @@ def plays_table(
     return pa.table(derived | columns)
 
 
-def games_of(plays: pa.Table) -> Groups:
-    return Groups(np.cumsum(plays["event_num"].to_numpy() == 1))
+def games_of(plays: pa.Table) -> Stretches:
+    return Stretches(np.cumsum(plays["event_num"].to_numpy() == 1))
 
 
-def appearances_within(halves: Groups, is_batter_event: np.ndarray) -> Groups:
+def appearances_within(halves: Stretches, is_batter_event: np.ndarray) -> Stretches:
     """Group plays into plate appearances, counting one that a runner's third out cuts short."""
-    return Groups(halves.of_row, np.cumsum(is_batter_event) - is_batter_event)
+    return Stretches(halves.of_row, np.cumsum(is_batter_event) - is_batter_event)
 
 
-def plate_appearances(plays: pa.Table) -> Groups:
-    halves = Groups(games_of(plays).of_row, plays["bat_home"].to_numpy())
+def plate_appearances(plays: pa.Table) -> Stretches:
+    halves = Stretches(games_of(plays).of_row, plays["bat_home"].to_numpy())
     return appearances_within(halves, plays["batter_event"].to_numpy())
 
 

@@ -15,7 +15,7 @@ from scoreline.baseball.home_advantage import (
     tie_break,
     tilt_for,
 )
-from scoreline.baseball.plays import Groups, games_of, home_results
+from scoreline.baseball.plays import Stretches, games_of, home_results
 from scoreline.baseball.states import BASES, INNINGS, MAX_RUNS_ON_PLAY, OUTS, STATES, state_of
 
 WIDEST_LEAD = 15
@@ -41,7 +41,7 @@ class WinExpectancy:
             plays[name].to_numpy()
             for name in ("inning", "bat_home", "bases_before", "scheduled_innings")
         )
-        is_extra_start = Groups(inning, home).is_first & (inning > scheduled)
+        is_extra_start = Stretches(inning, home).is_first & (inning > scheduled)
         usual_bases = int(np.bincount(bases[is_extra_start], minlength=1).argmax())
         return cls(chain, usual_bases, pooled_home_win_rate(home_results(plays)))
 

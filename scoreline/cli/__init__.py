@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 
-from cyclopts import App, CycloptsError
+from cyclopts import App, CycloptsError, Parameter
 
 import scoreline.tasks  # noqa: F401 (sets NumPy's and Prefect's defaults before either loads)
 from scoreline.cli.output import plain, show_progress
@@ -29,6 +29,7 @@ def build_app() -> App:
     app = App(
         name="scoreline",
         help="Bayesian sports forecasts, from results pages to Parquet. Start with: scoreline demo",
+        default_parameter=Parameter(negative=()),
         help_format="plaintext",
         version=_version,
         suppress_keyboard_interrupt=False,

@@ -6,7 +6,7 @@ from cyclopts import Parameter
 
 from scoreline.cli.baseball_lineups import AdvanceOption, EncodingOption, game, lineup
 from scoreline.cli.options import StoreOption
-from scoreline.cli.output import console, plain, print_table
+from scoreline.cli.output import console, print_table, say
 from scoreline.flows.server import run_flow
 
 if TYPE_CHECKING:
@@ -25,7 +25,6 @@ def baseball(
         list[str] | None,
         Parameter(
             name="--from",
-            negative="",
             consume_multiple=True,
             help="Retrosheet event files (zip, folder or file), a Statcast CSV or batting totals.",
         ),
@@ -38,10 +37,10 @@ def baseball(
         str | None, Parameter(help="The season to store it as. Default: its year or file name.")
     ] = None,
     accept: Annotated[
-        bool, Parameter(negative="", help="Replace a stored season even if that loses games.")
+        bool, Parameter(help="Replace a stored season even if that loses games.")
     ] = False,
     skip_bad_games: Annotated[
-        bool, Parameter(negative="", help="List and leave out games with an impossible play.")
+        bool, Parameter(help="List and leave out games with an impossible play.")
     ] = False,
     league: Annotated[
         str | None, Parameter(help="The league's name, for the report. Default: from the input.")
@@ -80,7 +79,7 @@ def show(*seasons: "Published") -> None:
         )
         console.print(f"Stored: {', '.join(season.tables)}.", end="\n\n")
         for note in season.notes:
-            console.print(plain(note), end="\n\n")
+            say(note, end="\n\n")
     for credit in dict.fromkeys(credit for season in seasons for credit in season.credits):
         console.print(credit)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from cyclopts import Parameter
 
 from scoreline.cli.options import JsonOption
-from scoreline.cli.output import console, plain, print_json, print_table
+from scoreline.cli.output import console, print_json, print_table, say
 from scoreline.errors import InputError
 
 if TYPE_CHECKING:
@@ -26,14 +26,11 @@ AdvanceOption = Annotated[
 EncodingOption = Annotated[
     str | None, Parameter(help="A CSV file's encoding, such as cp949. Default: detected.")
 ]
-RawOption = Annotated[
-    bool, Parameter(negative="", help="Take counts at face value, with no pooling.")
-]
+RawOption = Annotated[bool, Parameter(help="Take counts at face value, with no pooling.")]
 LeagueTotalsOption = Annotated[
     str | None,
     Parameter(help="Batting totals to pool towards. Default: the major leagues of 2010-2015."),
 ]
-Flag = Annotated[bool, Parameter(negative="")]
 
 
 def lineup(
@@ -41,8 +38,8 @@ def lineup(
     other: str | None = None,
     /,
     *,
-    order: Annotated[list[str] | None, Parameter(negative="")] = None,
-    exhaustive: Flag = False,
+    order: list[str] | None = None,
+    exhaustive: bool = False,
     raw: RawOption = False,
     league_totals: LeagueTotalsOption = None,
     advance: AdvanceOption = "learnt",
@@ -95,8 +92,8 @@ def game(
     away: str,
     /,
     *,
-    home_advantage: Flag = False,
-    automatic_runner: Flag = False,
+    home_advantage: bool = False,
+    automatic_runner: bool = False,
     innings: int = 9,
     last_inning: int | None = None,
     raw: RawOption = False,
@@ -150,7 +147,7 @@ def _show_lineups(found: "Lineups | Comparison") -> None:
         _show_orders(found.advance, Best=found.best, Listed=found.listed, Worst=found.worst)
         console.print(f"The best order gains {found.gain:.3f} runs a game over the listed one.")
         if found.bench:
-            console.print(plain(f"Left out, on batting alone: {', '.join(found.bench)}."))
+            say(f"Left out, on batting alone: {', '.join(found.bench)}.")
         console.print(
             "The search was exhaustive."
             if found.exhaustive

@@ -2,9 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Literal
-
-from cyclopts import Parameter
+from typing import Literal
 
 from scoreline.cli.options import StoreOption
 from scoreline.cli.output import print_table
@@ -15,7 +13,7 @@ def export(
     *,
     to: str | None = None,
     format: Literal["parquet", "csv"] = "parquet",
-    table: Annotated[list[str] | None, Parameter(negative="")] = None,
+    table: list[str] | None = None,
     store: StoreOption = None,
 ) -> None:
     """Copy every model's current run to files or to a database.

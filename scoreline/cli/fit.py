@@ -2,12 +2,18 @@
 
 import datetime as dt
 
-from scoreline.cli.options import ModelOption, SeasonOption, StoreOption
-from scoreline.cli.output import console, plain
+from scoreline.cli.options import (
+    CompetitionArgument,
+    ModelOption,
+    SeasonOption,
+    StoreOption,
+    opened,
+)
+from scoreline.cli.output import say
 
 
 def fit(
-    competition: str,
+    competition: CompetitionArgument,
     /,
     *,
     season: SeasonOption = None,
@@ -21,26 +27,22 @@ def fit(
 
     Parameters
     ----------
-    competition
-        Such as j1 or six-nations.
     as_of
         Use only results from before this day (YYYY-MM-DD).
     """
     from scoreline.cli.summaries import print_fits
-    from scoreline.competitions.stored import latest_commit, one_season, open_competition
+    from scoreline.competitions.stored import latest_commit, one_season
     from scoreline.fitting.history import History
     from scoreline.fitting.refit import fit as fit_step
     from scoreline.fitting.refit import seasons_that_follow
     from scoreline.operations.mending import mend_matches
-    from scoreline.settings import load_settings
     from scoreline.storage.store import Store
 
-    settings = load_settings(store)
-    chosen = open_competition(settings, competition)
+    settings, chosen = opened(competition, store)
     if chosen.declared.ratings.is_pool and (pooled := History(settings, chosen).seasons):
         season = one_season(chosen, season) if season else pooled[-1]
     else:
-        season = latest_commit(Store(settings.store), "matches", chosen, season).season or ""
+        season = latest_commit(Store(settings.store), "matches", chosen, season).season
     mend_matches(settings, chosen, season)
     fitted = fit_step(settings, chosen, season, model, as_of)
     later = [] if as_of else seasons_that_follow(settings, chosen, season, model)
@@ -48,7 +50,7 @@ def fit(
     print_fits([fitted, *(each for each in refitted if each.changed)])
     if not fitted.current:
         folder = Store(settings.store).run_location(fitted.run_id)
-        console.print(plain(f"A run with later results stays current. This one is in {folder}"))
+        say(f"A run with later results stays current. This one is in {folder}")
 
 
 COMMANDS = [fit]

@@ -4,12 +4,12 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
-from scoreline.cli.options import AcceptOption, StoreOption
-from scoreline.cli.output import console, plain, print_table
+from scoreline.cli.options import StoreOption, opened
+from scoreline.cli.output import console, print_table, say
 from scoreline.sports import SportName
 
 _NOTICES_SHOWN = 20
-SourcesOption = Annotated[list[str] | None, Parameter(name="--from", negative="")]
+SourcesOption = Annotated[list[str] | None, Parameter(name="--from")]
 
 
 def ingest(
@@ -19,11 +19,11 @@ def ingest(
     season: str | None = None,
     sport: SportName | None = None,
     sources: SourcesOption = None,
-    leagues: Annotated[list[str] | None, Parameter(name="--league", negative="")] = None,
+    leagues: Annotated[list[str] | None, Parameter(name="--league")] = None,
     meetings: int | None = None,
     encoding: str | None = None,
     date_order: Literal["day", "month", "year"] | None = None,
-    accept: AcceptOption = False,
+    accept: bool = False,
     store: StoreOption = None,
 ) -> None:
     """Store matches from a competition's site, or from your own files.
@@ -48,13 +48,12 @@ def ingest(
         The files' encoding, such as cp1254, where names come out wrong without it.
     date_order
         Which part comes first in dates such as 01/02/2024, when the file does not settle it.
+    accept
+        Store what was held back, as a real correction.
     """
-    from scoreline.competitions.stored import open_competition
     from scoreline.ingest.pipeline import ingest as ingest_step
-    from scoreline.settings import load_settings
 
-    settings = load_settings(store)
-    chosen = open_competition(settings, competition, sport)
+    settings, chosen = opened(competition, store, sport)
     stored = ingest_step(
         settings,
         chosen,
@@ -81,7 +80,7 @@ def ingest(
         for notice, seasons in seasons_of.items()
     ]
     for notice in notices[:_NOTICES_SHOWN]:
-        console.print(plain(notice))
+        say(notice)
     if hidden := notices[_NOTICES_SHOWN:]:
         console.print(f"And {len(hidden)} more; the notices table keeps those that still hold.")
 
@@ -102,15 +101,12 @@ def remove(
     sources
         Withdraw only what this file or URL said, and keep the rest of the season.
     """
-    from scoreline.competitions.stored import open_competition
     from scoreline.ingest.pipeline import remove as remove_step
-    from scoreline.settings import load_settings
 
-    settings = load_settings(store)
-    chosen = open_competition(settings, competition)
+    settings, chosen = opened(competition, store)
     left = remove_step(settings, chosen, season, sources or ())
     outcome = f"now has {left.matches} matches; fit it again" if left else "was withdrawn"
-    console.print(plain(f"{chosen.title} {season} {outcome}."))
+    say(f"{chosen.title} {season} {outcome}.")
 
 
 COMMANDS = [ingest, remove]

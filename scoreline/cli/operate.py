@@ -1,22 +1,17 @@
 """Commands for whoever keeps the pipeline running."""
 
 from dataclasses import asdict
-from typing import Annotated
-
-from cyclopts import Parameter
 
 from scoreline.cli.options import JsonOption, StoreOption
-from scoreline.cli.output import console, plain, print_json, print_table
+from scoreline.cli.output import print_json, print_table, say
 from scoreline.errors import InputError
-
-Flag = Annotated[bool, Parameter(negative="")]
 
 
 def status(
     *names: str,
     max_age_hours: float = 30,
     overdue_days: float = 7,
-    forget: Flag = False,
+    forget: bool = False,
     as_json: JsonOption = False,
     store: StoreOption = None,
 ) -> int:
@@ -66,11 +61,11 @@ def status(
     lines = [f"{each.name} is stale: {problem}" for each in found for problem in each.problems]
     lines += [f"{each.name}: {notice}" for each in found for notice in each.notices]
     for line in lines:
-        console.print(plain(line), soft_wrap=True)
+        say(line, soft_wrap=True)
     return int(is_stale)
 
 
-def prune(*, grace_days: float = 7, dry_run: Flag = False, store: StoreOption = None) -> None:
+def prune(*, grace_days: float = 7, dry_run: bool = False, store: StoreOption = None) -> None:
     """Remove superseded draws and uncommitted files. Current runs and forecast history stay.
 
     Example: scoreline prune --grace-days 30
@@ -117,7 +112,7 @@ def setup() -> None:
     from scoreline.settings import load_settings
 
     cache = load_settings().cache
-    console.print(plain(f"{len(compile_every_program(cache))} Stan programs are ready in {cache}"))
+    say(f"{len(compile_every_program(cache))} Stan programs are ready in {cache}")
 
 
 COMMANDS = [status, prune, serve, setup]

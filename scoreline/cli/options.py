@@ -1,13 +1,18 @@
-"""Options that several commands share."""
+"""The arguments and options that several commands share."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+if TYPE_CHECKING:
+    from scoreline.competitions.competition import Competition
+    from scoreline.settings import Settings
+
+CompetitionArgument = Annotated[str, Parameter(help="Such as j1 or six-nations.")]
 StoreOption = Annotated[
     str | None, Parameter(help="A folder or an s3:// URL. Default: SCORELINE_STORE, or per-user.")
 ]
-JsonOption = Annotated[bool, Parameter(name="--json", negative="", help="Print JSON.")]
+JsonOption = Annotated[bool, Parameter(name="--json", help="Print JSON.")]
 ModelOption = Annotated[
     str | None,
     Parameter(
@@ -18,6 +23,14 @@ SeasonOption = Annotated[
     str | None, Parameter(help="Such as 2018 or 2026-27. Default: the latest stored.")
 ]
 SeasonsOption = Annotated[str, Parameter(help="A season or a range, such as 2015..2018.")]
-AcceptOption = Annotated[
-    bool, Parameter(negative="", help="Store what was held back, as a real correction.")
-]
+
+
+def opened(
+    competition: str, store: str | None, sport: str | None = None
+) -> "tuple[Settings, Competition]":
+    """Return the settings and the competition that a command's arguments name."""
+    from scoreline.competitions.stored import open_competition
+    from scoreline.settings import load_settings
+
+    settings = load_settings(store)
+    return settings, open_competition(settings, competition, sport)

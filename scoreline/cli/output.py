@@ -4,7 +4,7 @@ import json
 import logging
 import sys
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rich import box
 from rich.console import Console
@@ -26,6 +26,10 @@ def plain(text: object) -> str:
     return str(text).translate(_CONTROL_CHARACTERS)
 
 
+def say(text: object, **options: Any) -> None:
+    console.print(plain(text), **options)
+
+
 def print_table(
     title: str, headers: Sequence[str], rows: Iterable[Sequence[object]], left: Sequence[int] = (0,)
 ) -> None:
@@ -35,7 +39,7 @@ def print_table(
         table.add_column(plain(header), justify="left" if position in left else "right")
     for row in rows:
         table.add_row(*map(plain, row))
-    console.print(plain(title), style="bold")
+    say(title, style="bold")
     console.print(table)
     console.print()
 

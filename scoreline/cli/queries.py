@@ -5,21 +5,26 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from scoreline.cli.options import JsonOption, ModelOption, SeasonOption, StoreOption
+from scoreline.cli.options import (
+    CompetitionArgument,
+    JsonOption,
+    ModelOption,
+    SeasonOption,
+    StoreOption,
+    opened,
+)
 from scoreline.cli.output import console, print_json, print_table, records
 
 if TYPE_CHECKING:
     from scoreline.competitions.competition import Competition
     from scoreline.queries.listings import RunRows
-    from scoreline.settings import Settings
-    from scoreline.storage.store import Store
 
-Supposed = Annotated[list[str] | None, Parameter(name="--if", negative="")]
-Lines = Annotated[list[float] | None, Parameter(negative="", allow_leading_hyphen=True)]
+SupposedOption = Annotated[list[str] | None, Parameter(name="--if")]
+LinesOption = Annotated[list[float] | None, Parameter(allow_leading_hyphen=True)]
 
 
 def predict(
-    competition: str,
+    competition: CompetitionArgument,
     home: str,
     away: str,
     /,
@@ -27,9 +32,9 @@ def predict(
     season: SeasonOption = None,
     model: ModelOption = None,
     date: dt.date | None = None,
-    neutral: Annotated[bool, Parameter(negative="")] = False,
-    total: Lines = None,
-    handicap: Lines = None,
+    neutral: bool = False,
+    total: LinesOption = None,
+    handicap: LinesOption = None,
     as_json: JsonOption = False,
     store: StoreOption = None,
 ) -> None:
@@ -39,8 +44,6 @@ def predict(
 
     Parameters
     ----------
-    competition
-        Such as j1 or six-nations.
     home
         Any of the team's names, or part of one.
     away
@@ -57,11 +60,11 @@ def predict(
     from scoreline.cli.pairing import print_pairing
     from scoreline.queries.pairing import answer_pairing
 
-    settings, _, chosen = _open(competition, store)
+    settings, chosen = opened(competition, store)
     answer = answer_pairing(settings, chosen, home, away, season, model, neutral, date)
     if not as_json:
         # Clubs of different leagues are rated by a pool, whose seasons may have other names.
-        print_pairing(_open(answer.run["competition"], store)[2].title, answer, total, handicap)
+        print_pairing(opened(answer.run["competition"], store)[1].title, answer, total, handicap)
         return
     match = {"match_id": answer.match_id, "date": answer.date, "in_sample": False}
     beside = {"played": answer.played, "prices": records(answer.prices)}
@@ -70,13 +73,13 @@ def predict(
 
 
 def table(
-    competition: str,
+    competition: CompetitionArgument,
     /,
     *,
     season: SeasonOption = None,
     model: ModelOption = None,
     as_of: dt.date | None = None,
-    supposed: Supposed = None,
+    supposed: SupposedOption = None,
     as_json: JsonOption = False,
     store: StoreOption = None,
 ) -> None:
@@ -86,8 +89,6 @@ def table(
 
     Parameters
     ----------
-    competition
-        Such as j1 or six-nations.
     as_of
         Use only the results before this day. Nothing is stored.
     supposed
@@ -95,14 +96,15 @@ def table(
     """
     from scoreline.cli.standings import print_standings, table_as_json
     from scoreline.queries.table import answer_table
+    from scoreline.storage.store import Store
 
-    settings, opened, chosen = _open(competition, store)
+    settings, chosen = opened(competition, store)
     if as_of or supposed:
         from scoreline.queries.what_if import computed_table
 
         answer = computed_table(settings, chosen, season, model, as_of, supposed or ())
     else:
-        answer = answer_table(opened, chosen, season, model)
+        answer = answer_table(Store(settings.store), chosen, season, model)
     if as_json:
         print_json(table_as_json(chosen.name, answer))
     else:
@@ -110,7 +112,7 @@ def table(
 
 
 def fixtures(
-    competition: str,
+    competition: CompetitionArgument,
     /,
     *,
     team: str | None = None,
@@ -126,8 +128,6 @@ def fixtures(
 
     Parameters
     ----------
-    competition
-        Such as j1 or six-nations.
     team
         Only this team's matches.
     days
@@ -135,9 +135,10 @@ def fixtures(
     """
     from scoreline.cli.summaries import print_forecasts
     from scoreline.queries.listings import coming_fixtures
+    from scoreline.storage.store import Store
 
-    _, opened, chosen = _open(competition, store)
-    listing = coming_fixtures(opened, chosen, season, model, team, days)
+    settings, chosen = opened(competition, store)
+    listing = coming_fixtures(Store(settings.store), chosen, season, model, team, days)
     if as_json:
         rows = listing.rows.assign(date=listing.rows["date"].dt.date)
         print_json(listing.run | {"fixtures": records(rows)})
@@ -148,7 +149,7 @@ def fixtures(
 
 
 def ratings(
-    competition: str,
+    competition: CompetitionArgument,
     /,
     *,
     season: SeasonOption = None,
@@ -159,15 +160,10 @@ def ratings(
     """List the teams by strength, which is attack plus defence.
 
     Example: scoreline ratings premier-league
-
-    Parameters
-    ----------
-    competition
-        Such as j1 or six-nations.
     """
     from scoreline.queries.listings import team_ratings
 
-    settings, _, chosen = _open(competition, store)
+    settings, chosen = opened(competition, store)
     listing = team_ratings(settings, chosen, season, model)
     if as_json:
         print_json(listing.run | {"ratings": records(listing.rows)})
@@ -178,15 +174,6 @@ def ratings(
     ]
     headers = ["#", "Team", "Strength", "5%", "95%", "Attack", "Defence"]
     print_table(_heading(chosen, "ratings", listing), headers, rows, left=(1,))
-
-
-def _open(competition: str, store: str | None) -> "tuple[Settings, Store, Competition]":
-    from scoreline.competitions.stored import open_competition
-    from scoreline.settings import load_settings
-    from scoreline.storage.store import Store
-
-    settings = load_settings(store)
-    return settings, Store(settings.store), open_competition(settings, competition)
 
 
 def _heading(competition: "Competition", subject: str, listing: "RunRows") -> str:

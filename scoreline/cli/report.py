@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 from scoreline.cli.options import StoreOption
-from scoreline.cli.output import console, plain
+from scoreline.cli.output import say
 
 
 def report(
@@ -31,7 +31,7 @@ def report(
 
     settings = load_settings(store)
     settings = settings.model_copy(update={"language": language or settings.language})
-    console.print(plain(build_report(settings, to).index), soft_wrap=True)
+    say(build_report(settings, to).index, soft_wrap=True)
 
 
 COMMANDS = [report]

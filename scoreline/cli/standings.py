@@ -1,20 +1,18 @@
 """A table, a bracket and their chances, for the terminal and as JSON."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
-from scoreline.cli.output import console, plain, print_table, records
+from scoreline.cli.output import print_table, records, say
+from scoreline.queries.table import TableAnswer
 from scoreline.wording import CHANCES, TABLE_STATES, chance, outcome_label
-
-if TYPE_CHECKING:
-    from scoreline.queries.table import TableAnswer
 
 _COLUMNS = {"rank": "#", "team": "Team", "played": "P", "won": "W", "drawn": "D", "lost": "L"}
 _COLUMNS |= {"scored": "For", "conceded": "Against", "difference": "Diff.", "points": "Pts"}
 
 
-def print_standings(title: str, answer: "TableAnswer") -> None:
+def print_standings(title: str, answer: TableAnswer) -> None:
     rows = answer.rows
     columns = {heading: rows[name] for name, heading in _COLUMNS.items() if name in rows}
     if "difference" in rows:
@@ -36,10 +34,10 @@ def print_standings(title: str, answer: "TableAnswer") -> None:
         print_table(heading, list(columns), part.itertuples(index=False), left)
     _print_ties("Ties" if len(rows) else title, answer)
     if answer.note:
-        console.print(plain(answer.note))
+        say(answer.note)
 
 
-def table_as_json(competition: str, answer: "TableAnswer") -> dict[str, Any]:
+def table_as_json(competition: str, answer: TableAnswer) -> dict[str, Any]:
     rows = records(answer.rows)
     ranks = answer.ranks.sort_values("rank").groupby("team")["probability"].agg(list)
     for row in rows:
@@ -52,7 +50,7 @@ def table_as_json(competition: str, answer: "TableAnswer") -> dict[str, Any]:
     return heading | about | {"table": rows, "ties": records(answer.ties)}
 
 
-def _chance_columns(answer: "TableAnswer") -> dict[str, pd.Series]:
+def _chance_columns(answer: TableAnswer) -> dict[str, pd.Series]:
     """Return each outcome's figures, but for a stage that is filled or one that repeats another."""
     teams, columns = answer.rows["team"], dict[str, pd.Series]()
     stages = {*answer.ties["stage"], *answer.rows.get("section", ())}
@@ -70,7 +68,7 @@ def _chance_columns(answer: "TableAnswer") -> dict[str, pd.Series]:
     return {heading: column.replace("0%", "-") for heading, column in columns.items()}
 
 
-def _print_ties(title: str, answer: "TableAnswer") -> None:
+def _print_ties(title: str, answer: TableAnswer) -> None:
     """Print the bracket with the likeliest team in each open slot, leaving out future draws."""
     likeliest = answer.tie_chances.sort_values("p_plays").groupby(["tie", "side"]).last()
 

@@ -1,7 +1,7 @@
 """Which seasons a competition has, and which dates belong to each."""
 
 import datetime as dt
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from scoreline.competitions.season_names import (
     is_split,
@@ -20,10 +20,15 @@ _EARLIEST_YEAR, _LATEST_YEAR = 1800, 2200
 class Calendar:
     """A competition's seasons. With no eras, any is accepted, and seasons are calendar years."""
 
-    competition: str
-    eras: tuple[CalendarEra, ...]
+    name: str
+    eras: tuple[CalendarEra, ...] = field(repr=False)
+
+    @property
+    def has_calendar(self) -> bool:
+        return bool(self.eras)
 
     def seasons(self, spec: str) -> list[str]:
+        """Return the seasons of `2015..2018`, `2019-20..2024-25` or `2018`, oldest first."""
         first, last = parse_span(spec)
         if not first or not last:
             raise InputError(f"{spec!r} needs a first and a last season, like 2015..2018")
@@ -42,6 +47,7 @@ class Calendar:
         ]
 
     def seasons_before(self, season: str, count: int) -> list[str]:
+        """Return the `count` seasons before `season`, or as many as there are, oldest first."""
         earlier: list[str] = []
         for year in range(start_year(season), _EARLIEST_YEAR, -1):
             if len(earlier) >= count:
@@ -70,6 +76,7 @@ class Calendar:
         return next(iter(self.seasons_before(season, 1)), self._first())
 
     def season_start(self, season: str) -> dt.date:
+        """Return roughly when play begins."""
         return max(self._day(season, "starts"), self._day(season, "turnover"))
 
     def _day(self, season: str, key: str) -> dt.date:
@@ -106,4 +113,4 @@ class Calendar:
             hint = f"its first is {self._first()}"
         else:
             hint = f"the latest before it is {self.seasons_before(season, 1)[0]}"
-        raise InputError(f"{self.competition} has no season {season}; {hint}")
+        raise InputError(f"{self.name} has no season {season}; {hint}")

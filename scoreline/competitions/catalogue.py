@@ -15,7 +15,7 @@ from scoreline.competitions.rules import DEFAULT_RULES
 from scoreline.competitions.specs import CompetitionFile, FileSource, FormatEra, RulesEra, TeamEntry
 from scoreline.competitions.stages import check_splits
 from scoreline.competitions.team_names import TeamRegistry, fold
-from scoreline.errors import InputError
+from scoreline.errors import InputError, NoTable
 
 _PACKAGE = Path(__file__).parent
 _LARGEST_FILE = 5_000_000
@@ -47,18 +47,18 @@ def load_competition(name: str, user_folder: Path, sport: str | None = None) -> 
     if sport and sport != declared.sport:
         raise InputError(f"{name} is a {declared.sport} competition, not {sport}")
     try:
-        competition = Competition(name, declared, TeamRegistry(declared.teams))
+        competition = Competition(name, declared.calendar, declared, TeamRegistry(declared.teams))
     except InputError as error:
         raise InputError(f"{paths[-1]}: teams: {error}") from None
     try:
         _check_stages(competition)
-    except ValueError as error:
+    except NoTable as error:
         raise InputError(f"{paths[-1]}: stages: {error}") from None
     return competition
 
 
 def _check_stages(competition: Competition) -> None:
-    """Raise ValueError if a stage refers to nothing, in any season where the stages change."""
+    """Raise NoTable if a stage refers to nothing, in any season where the stages change."""
     ends = {end for stage in competition.declared.stages for end in stage.seasons if end}
     for season in sorted(ends or {"2100"}) if competition.declared.stages else ():
         rules, league = competition.rules(season), competition.format(season)

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from dataclasses import dataclass, field
+from zoneinfo import ZoneInfo
 
 from scoreline.competitions.calendar import Calendar
 from scoreline.competitions.rules import DEFAULT_RULES, Deduction, TableRules
@@ -12,8 +13,9 @@ from scoreline.sports import SPORTS
 
 
 @dataclass(frozen=True)
-class Competition:
-    name: str
+class Competition(Calendar):
+    """A competition as its file declares it, season by season."""
+
     declared: CompetitionFile = field(repr=False, hash=False)
     teams: TeamRegistry = field(repr=False, compare=False)
 
@@ -37,38 +39,17 @@ class Competition:
     def above(self) -> str | None:
         return self.declared.above
 
-    @property
-    def priors(self) -> dict[str, tuple[float, float]]:
-        """The mean and standard deviation of each prior that the competition's file sets."""
-        return self.declared.priors
-
-    @property
-    def has_calendar(self) -> bool:
-        """Whether seasons are declared. If not, any name is accepted, and they are years."""
-        return bool(self.declared.calendar)
+    def today(self) -> dt.date:
+        """Return the date in the competition's own time zone."""
+        return dt.datetime.now(ZoneInfo(self.timezone)).date()
 
     def current_season(self, today: dt.date) -> str:
         """Return the season in play, or else the coming one if its fixtures can be had yet."""
-        season = self._calendar.current_season(today)
+        season = super().current_season(today)
         kinds = {source.kind for source in self.sources(season) if source.role == "results"}
         if kinds == {"football-data"} and today < self.season_start(season):
             return next(iter(self.seasons_before(season, 1)), season)
         return season
-
-    def seasons(self, spec: str) -> list[str]:
-        """Return the seasons of `2015..2018`, `2019-20..2024-25` or `2018`, oldest first."""
-        return self._calendar.seasons(spec)
-
-    def seasons_before(self, season: str, n: int) -> list[str]:
-        """Return the `n` seasons before `season`, or as many as there are, oldest first."""
-        return self._calendar.seasons_before(season, n)
-
-    def season_of(self, date: dt.date) -> str:
-        return self._calendar.season_of(date)
-
-    def season_start(self, season: str) -> dt.date:
-        """Return roughly when play begins."""
-        return self._calendar.season_start(season)
 
     def sources(self, season: str) -> list[Source]:
         return [one.for_season(season) for one in self.declared.sources if one.covers(season)]
@@ -132,10 +113,6 @@ class Competition:
                 "extra_time_share": SPORTS[self.sport].extra_time_share,
             }
         )
-
-    @property
-    def _calendar(self) -> Calendar:
-        return Calendar(self.name, self.declared.calendar)
 
     def _league(self, season: str, built_in: bool = False) -> FormatEra | None:
         eras = [era for era in self.declared.formats if not (built_in and era.is_overlay)]

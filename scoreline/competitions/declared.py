@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
 MOST_TEAMS = 1000
+MOST_ROUND_ROBINS = 12
 
 
 class Declared(BaseModel):

@@ -2,7 +2,7 @@
 
 from pydantic import NonNegativeInt
 
-from scoreline.competitions.rules import Declared
+from scoreline.competitions.declared import Declared
 
 
 class RatingSources(Declared):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from scoreline.competitions.stages import Knockout, Period, Stage
+from scoreline.errors import NoTable
 
 _NUMBERS = r"(\d+(?:/\d+)*)"
 _PLACE = re.compile(rf"{_NUMBERS} ?(.*)")
@@ -70,9 +71,9 @@ class KnockoutRound:
 
 
 def plan_rounds(stages: Sequence[Stage]) -> list[KnockoutRound]:
-    """Return the knockout rounds, or raise ValueError if a stage refers to nothing."""
+    """Return the knockout rounds, or raise NoTable if a stage refers to nothing."""
     if twice := [name for name, count in Counter(s.name for s in stages).items() if count > 1]:
-        raise ValueError(f"two stages are called {twice[0]}")
+        raise NoTable(f"two stages are called {twice[0]}")
     knockouts = [stage for stage in stages if isinstance(stage, Knockout)]
     rounds: list[KnockoutRound] = []
     for stage in knockouts:
@@ -81,15 +82,15 @@ def plan_rounds(stages: Sequence[Stage]) -> list[KnockoutRound]:
             first_tie = sum(each.ties for each in rounds) + 1
             rounds.append(KnockoutRound(stage, _slots(stage, rounds), first_tie, winner))
             _check(rounds[-1])
-        except ValueError as error:
-            raise ValueError(f"{stage.name}: {error}") from None
+        except NoTable as error:
+            raise NoTable(f"{stage.name}: {error}") from None
     return rounds
 
 
 def check_places(
     rounds: Sequence[KnockoutRound], stages: Sequence[Stage], group_sizes: dict[str | None, int]
 ) -> None:
-    """Raise ValueError if a round takes a place that the league does not have."""
+    """Raise NoTable if a round takes a place that the league does not have."""
     teams = sum(group_sizes.values())
     whole_league = {"", *(stage.name for stage in stages if isinstance(stage, Period))}
     for each in rounds:
@@ -97,12 +98,12 @@ def check_places(
             if kind != "place":
                 continue
             if not teams:
-                raise ValueError(f"{each.name}: there is no league to take place {place} from")
+                raise NoTable(f"{each.name}: there is no league to take place {place} from")
             group = group_named(name, list(group_sizes))
             if name not in whole_league and group is None:
-                raise ValueError(f"{each.name}: there is no group or period {name!r}")
+                raise NoTable(f"{each.name}: there is no group or period {name!r}")
             if not 1 <= place <= (teams if name in whole_league else group_sizes[group]):
-                raise ValueError(f"{each.name}: {name or 'the table'} has no place {place}")
+                raise NoTable(f"{each.name}: {name or 'the table'} has no place {place}")
 
 
 def group_named(name: str, groups: Sequence[str | None]) -> str | None:
@@ -129,13 +130,13 @@ def _slots(stage: Knockout, earlier: list[KnockoutRound]) -> tuple[Slot, ...]:
         *((Origin("newcomer", stage.name, each + 1),) for each in range(stage.newcomers)),
     ]
     if not pool:
-        raise ValueError("no round comes before it, so give its ties, entrants or newcomers")
+        raise NoTable("no round comes before it, so give its ties, entrants or newcomers")
     if len(pool) % 2:
-        raise ValueError(f"its {len(pool)} teams cannot be paired")
+        raise NoTable(f"its {len(pool)} teams cannot be paired")
     if stage.pairing in (None, "bracket") and not stage.newcomers:
         return tuple(pool)
     if any(len(slot) > 1 for slot in pool):
-        raise ValueError("entrants that are seeded or drawn must each name one place or result")
+        raise NoTable("entrants that are seeded or drawn must each name one place or result")
     return (tuple(origin for (origin,) in pool),) * len(pool)
 
 
@@ -149,13 +150,13 @@ def _slot(text: str, last: KnockoutRound | None, earlier: list[KnockoutRound]) -
         numbers, names = place[1].split("/"), place[2].split("/")
         return tuple(Origin("place", name.strip(), int(n)) for name in names for n in numbers)
     if not (result := _RESULT.fullmatch(text)):
-        raise ValueError(f'{text!r} is not a slot like "3", "1 A", "winner 2" or "team Japan"')
+        raise NoTable(f'{text!r} is not a slot like "3", "1 A", "winner 2" or "team Japan"')
     source = {each.name: each for each in earlier}.get(result[2]) if result[2] else last
     if source is None:
-        raise ValueError(f"{text!r} refers to no earlier round")
+        raise NoTable(f"{text!r} refers to no earlier round")
     ties = [int(number) for number in result[3].split("/")]
     if not all(1 <= tie <= source.ties for tie in ties):
-        raise ValueError(f"{text!r} refers to no tie, as {source.name} has {source.ties}")
+        raise NoTable(f"{text!r} refers to no tie, as {source.name} has {source.ties}")
     kind: Literal["winner", "loser"] = "winner" if result[1] == "winner" else "loser"
     return tuple(Origin(kind, source.name, tie) for tie in ties)
 
@@ -165,14 +166,14 @@ def _check(each: KnockoutRound) -> None:
     contenders = {origin for slot in open_slots for origin in slot}
     entries = Counter([*contenders, *(origin for pot in each.pots for origin in pot)])
     if len(contenders) < len(open_slots) or max(entries.values()) > 1:
-        raise ValueError("it gives one place or result to two slots")
+        raise NoTable("it gives one place or result to two slots")
     kinds = {(origin.kind, origin.number) for origin in contenders}
     if len(kinds) > 1 or any(kind != "place" for kind, _ in kinds):
-        raise ValueError("a pot needs as many slots as it has teams")
+        raise NoTable("a pot needs as many slots as it has teams")
     for groups in each.allocations.values():
         allowed = [{origin.name for origin in slot} for slot in open_slots]
         distinct = len(set(groups)) == len(groups) == len(allowed)
         if not distinct or not all(map(set.__contains__, allowed, groups)):
-            raise ValueError(f"the allocation {' '.join(groups)} does not fit its slots")
+            raise NoTable(f"the allocation {' '.join(groups)} does not fit its slots")
     if len(each.stage.hosts) not in (0, 1, each.ties):
-        raise ValueError(f"give one host, or one for each of its {each.ties} ties")
+        raise NoTable(f"give one host, or one for each of its {each.ties} ties")

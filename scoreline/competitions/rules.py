@@ -6,7 +6,7 @@ from pydantic import Field, NonNegativeInt
 
 from scoreline.competitions.declared import Declared, Places
 from scoreline.competitions.stages import Stage
-from scoreline.errors import ScorelineError
+from scoreline.errors import NoTable as NoTable
 from scoreline.sports import SPORTS
 
 # `head_to_head_*` count only the matches among the teams that are level.
@@ -30,10 +30,6 @@ Criterion = Literal[
 ]
 # These are bounded so that simulated matches can hold their points in single bytes.
 Points = Annotated[int, Field(ge=-50, le=50)]
-
-
-class NoTable(ScorelineError):
-    """The matches cannot give what the rules need, so any table could be wrong."""
 
 
 class Deduction(Declared):

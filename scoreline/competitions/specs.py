@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, model_validator
 
-from scoreline.competitions.declared import MOST_TEAMS, Declared
+from scoreline.competitions.declared import MOST_ROUND_ROBINS, MOST_TEAMS, Declared
 from scoreline.competitions.rating_specs import RatingSources
 from scoreline.competitions.rules import Deduction, StatedRules
 from scoreline.competitions.season_names import parse_season, parse_span, season_order, start_year
@@ -74,7 +74,7 @@ def _fill(template: str, season: str) -> str:
     return template
 
 
-Season = Annotated[str, BeforeValidator(_season)]
+SeasonName = Annotated[str, BeforeValidator(_season)]
 Span = Annotated[tuple[str | None, str | None], BeforeValidator(_span)]
 MonthDay = Annotated[str, AfterValidator(_month_day)]
 
@@ -112,7 +112,7 @@ class Format(Declared):
     """
 
     teams: int = Field(ge=2, le=MOST_TEAMS)
-    meetings: int | None = Field(default=2, ge=1, le=12)
+    meetings: int | None = Field(default=2, ge=1, le=MOST_ROUND_ROBINS)
     matches_each: int | None = Field(default=None, ge=1, le=500)
     groups: int = Field(default=1, ge=1)
     # The season was abandoned, so what was not played never will be.
@@ -221,7 +221,7 @@ Source = JLeagueSource | WikipediaSource | FootballDataSource | GitHubSource | F
 class MatchCorrection(Declared):
     """Overrides what the source says of one match. What is not given stays as it is."""
 
-    season: Season
+    season: SeasonName
     home: str
     away: str
     # This picks the match where the pair meets more than once at that ground.
@@ -241,7 +241,7 @@ class MatchCorrection(Declared):
 
 
 class SeasonDeduction(Deduction):
-    season: Season
+    season: SeasonName
 
 
 class Corrections(Declared):

@@ -5,7 +5,14 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, PositiveInt, model_validator
 
-from scoreline.competitions.declared import MOST_TEAMS, Declared, Places, from_the_top
+from scoreline.competitions.declared import (
+    MOST_ROUND_ROBINS,
+    MOST_TEAMS,
+    Declared,
+    Places,
+    from_the_top,
+)
+from scoreline.errors import NoTable
 
 # A slot says where one side of a tie comes from. `rounds.py` reads its text.
 SlotText = Annotated[str, BeforeValidator(lambda slot: str(slot) if type(slot) is int else slot)]
@@ -18,7 +25,7 @@ class Split(Declared):
     kind: Literal["split"] = "split"
     name: str
     places: Places
-    meetings: int = Field(default=1, ge=1, le=12)
+    meetings: int = Field(default=1, ge=1, le=MOST_ROUND_ROBINS)
     # This is how many of their points the teams take with them.
     carry: Literal["all", "half-up", "half-down", "none"] = "all"
 
@@ -83,17 +90,17 @@ Stage = Split | Period | Knockout
 
 
 def check_splits(stages: Sequence[Stage], group_sizes: Sequence[int]) -> None:
-    """Raise ValueError unless each split has places of its own in a single table."""
+    """Raise NoTable unless each split has places of its own in a single table."""
     taken: set[int] = set()
     for stage in stages:
         if isinstance(stage, Knockout):
             continue
         if len(group_sizes) != 1:
-            raise ValueError(f"{stage.name}: a {stage.kind} needs a league of one group")
+            raise NoTable(f"{stage.name}: a {stage.kind} needs a league of one group")
         if isinstance(stage, Split):
             first, last = from_the_top(stage.places, group_sizes[0])
             if first >= last or max(map(abs, stage.places)) > group_sizes[0]:
-                raise ValueError(f"{stage.name}: the table has no places {list(stage.places)}")
+                raise NoTable(f"{stage.name}: the table has no places {list(stage.places)}")
             if taken & set(range(first, last + 1)):
-                raise ValueError(f"{stage.name}: its places belong to another split")
+                raise NoTable(f"{stage.name}: its places belong to another split")
             taken.update(range(first, last + 1))

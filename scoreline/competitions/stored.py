@@ -1,8 +1,6 @@
 """Finds, in a store, the competition, season and run that a user means."""
 
-import datetime as dt
 from collections.abc import Mapping
-from zoneinfo import ZoneInfo
 
 from scoreline.competitions.catalogue import competition_named, load_competition
 from scoreline.competitions.competition import Competition
@@ -36,10 +34,10 @@ def latest_commit(
     """Return the current commit with `table`, in `season` or else the latest that has one."""
     season = season and one_season(competition, season)
     if commits := store.current(table, competition.name, season, model and model.lower()):
-        return max(commits, key=lambda commit: season_order(commit.season or ""))
+        return max(commits, key=lambda commit: season_order(commit.season))
     subject = " ".join(filter(None, [competition.name, season]))
     if matches := store.heads("matches", competition.name, season):
-        last = max((commit.season or "" for commit in matches), key=season_order)
+        last = max((commit.season for commit in matches), key=season_order)
         command = f"fit {competition.name} --season {last}" + (f" --model {model}" if model else "")
     elif season:
         command = f"backfill {competition.name} --seasons {season}"
@@ -49,13 +47,13 @@ def latest_commit(
 
 
 def current_season(competition: Competition) -> str:
-    return competition.current_season(dt.datetime.now(ZoneInfo(competition.timezone)).date())
+    return competition.current_season(competition.today())
 
 
 def table_rules(competition: Competition, matches: Commit) -> TableRules:
     """Return the rules of a stored season, with what its commit adds to the competition's."""
     details = matches.details
-    return rules_with(competition, matches.season or "", details.stated_points, details.meetings)
+    return rules_with(competition, matches.season, details.stated_points, details.meetings)
 
 
 def rules_with(

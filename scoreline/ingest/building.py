@@ -3,7 +3,7 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import pandas as pd
 
@@ -15,11 +15,10 @@ from scoreline.ingest.corrections import apply_corrections
 from scoreline.ingest.identity import assign_ids
 from scoreline.ingest.joining import fill_in, recognise
 from scoreline.ingest.listing import Listing
-from scoreline.ingest.match import Match, Notice, league_of, some_of, teams_of, to_arrow
+from scoreline.ingest.match import Match, Notice, league_matches, some_of, teams_of, to_arrow
 from scoreline.ingest.names import unify_names
 from scoreline.ingest.reading import refuse_oversized
-from scoreline.league.grounds import declared_hosts
-from scoreline.league.standings import owed_fixtures
+from scoreline.league.standings import declared_hosts, owed_fixtures
 from scoreline.sources.records import StatedStanding
 from scoreline.sources.urls import shown
 from scoreline.storage.schemas.matches import MATCHES
@@ -29,22 +28,12 @@ _DAYS_TO_BELIEVE = 3
 
 
 @dataclass
-class Season:
-    """A season's matches, and all else that was found in building them."""
+class SeasonDraft:
+    """A season that is built from its sources' listings, and not yet stored."""
 
-    matches: list[Match] = field(default_factory=list)
-    slots: list[Match] = field(default_factory=list)
-    # These are the rows behind each match, in order of precedence.
-    rows: dict[Match, list[Match]] = field(default_factory=dict)
-    aliases: dict[str, str] = field(default_factory=dict)
-    standings: list[StatedStanding] = field(default_factory=list)
-    notices: list[Notice] = field(default_factory=list)
-
-
-@dataclass
-class SeasonBuilder:
     competition: Competition
     name: str
+    listings: Sequence[Listing]
     today: dt.date
     # This is how often each pair meets, where the competition's file declares no format.
     meetings: int | None = None
@@ -55,21 +44,26 @@ class SeasonBuilder:
     # Those rows are marked as accepted that would otherwise be held, unless they are in doubt.
     accept: bool = False
 
-    def build(self, listings: Sequence[Listing]) -> Season:
-        """Return the season, and write on each source's row why it is held, if it is."""
-        self._season = season = Season()
+    def __post_init__(self) -> None:
+        self.matches: list[Match] = []
+        # These are the rows behind each match, in order of precedence.
+        self.rows: dict[Match, list[Match]] = {}
+        self.notices: list[Notice] = []
         self._originals: dict[Match, Match] = {}
         self._splits = any(isinstance(one, Split) for one in self.competition.stages(self.name))
-        listings = sorted(listings, key=_precedence)
+        self._build(sorted(self.listings, key=_precedence))
+
+    def _build(self, listings: Sequence[Listing]) -> None:
+        """Work out the matches, and write on each source's row why it is held, if it is."""
         sources = [self._working_rows(listing) for listing in listings]
         # The first source that lists any knockout says which of its ties are still open.
         brackets = [one.rows for one in listings if any(r.playoff or r.undecided for r in one.rows)]
-        season.slots = [row for row in next(iter(brackets), []) if row.undecided]
-        name_of, season.aliases = unify_names(
+        self.slots = [row for row in next(iter(brackets), []) if row.undecided]
+        name_of, self.aliases = unify_names(
             sources, self.competition, self.names_elsewhere, teams_of(self.previous)
         )
         table = next(filter(None, (one.source.standings for one in listings)), [])
-        season.standings = [StatedStanding(name_of(row[0]), *row[1:]) for row in table]
+        self.standings = [StatedStanding(name_of(row[0]), *row[1:]) for row in table]
         format = self._format(sources)
         meetings = format.meetings if format else None
         for listing, rows in zip(listings, sources, strict=True):
@@ -77,31 +71,30 @@ class SeasonBuilder:
             if format:
                 schedule.mark_playoffs(rows, format, self._members(rows, format), self._splits)
             self._join(listing, rows, meetings)
-        for match in season.matches:
+        for match in self.matches:
             self._check_borrowed_date(match)
-            for row in season.rows[match][1:]:
+            for row in self.rows[match][1:]:
                 self._originals[row].outranked = match.has_result
-        refuse_oversized(season.matches)
+        refuse_oversized(self.matches)
         if format:
             self._fit_to(format, listings)
         prefix = f"{self.competition.name}:{self.name}"
-        assign_ids(season.matches, self.previous, prefix, meetings)
+        assign_ids(self.matches, self.previous, prefix, meetings)
         corrections = self.competition.corrections(self.name).matches
-        corrected = apply_corrections(season.matches, corrections)
+        corrected = apply_corrections(self.matches, corrections)
         if self._splits and (owed := self._fixtures_after_split()):
-            season.matches += owed
-            corrected = apply_corrections(season.matches, corrections)
-            assign_ids(season.matches, self.previous, prefix, meetings)
-        season.notices += corrected
+            self.matches += owed
+            corrected = apply_corrections(self.matches, corrections)
+            assign_ids(self.matches, self.previous, prefix, meetings)
+        self.notices += corrected
         self._place_hosts()
-        for match in season.matches:
+        for match in self.matches:
             match.season = self.name
-        season.matches.sort(key=lambda m: (m.date or dt.date.max, m.round or 0, m.match_id))
-        season.notices += notices.season_notices(season.matches, self.competition, format)
-        season.notices += notices.table_disagreements(season.matches, season.standings)
-        season.notices += notices.missing_odds(season.matches, listings)
-        season.notices += notices.source_notices(listings)
-        return season
+        self.matches.sort(key=lambda m: (m.date or dt.date.max, m.round or 0, m.match_id))
+        self.notices += notices.season_notices(self.matches, self.competition, format)
+        self.notices += notices.table_disagreements(self.matches, self.standings)
+        self.notices += notices.missing_odds(self.matches, listings)
+        self.notices += notices.source_notices(listings)
 
     def _working_rows(self, listing: Listing) -> list[Match]:
         """Copy a source's rows. A result that is in doubt stands as a fixture."""
@@ -151,29 +144,29 @@ class SeasonBuilder:
         return [row for row in rows if row not in held]
 
     def _join(self, listing: Listing, rows: list[Match], meetings: int | None) -> None:
-        season, source = self._season, listing.source
-        takes_playoffs = source.role != "odds" or not season.matches
-        known = recognise(rows, season.matches, meetings)
+        source = listing.source
+        takes_playoffs = source.role != "odds" or not self.matches
+        known = recognise(rows, self.matches, meetings)
         replacements, differing = {}, []
         for row in rows:
             match = known.get(row)
             if match is None:
                 if not listing.only_lends and (takes_playoffs or not row.playoff):
-                    season.matches.append(row)
-                    season.rows[row] = [row]
+                    self.matches.append(row)
+                    self.rows[row] = [row]
             elif row.has_result and not match.has_result and not listing.only_lends:
                 fill_in(row, match)
                 replacements[match] = row
-                season.rows[row] = [row, *season.rows.pop(match)]
+                self.rows[row] = [row, *self.rows.pop(match)]
             else:
                 fill_in(match, row)
-                season.rows[match].append(row)
+                self.rows[match].append(row)
                 if row.has_result and row.result != match.result and source.role != "odds":
                     differing.append(f"{row}, against {match.home_score}-{match.away_score}")
-        season.matches = [replacements.get(match, match) for match in season.matches]
+        self.matches = [replacements.get(match, match) for match in self.matches]
         if differing:
             message = f"Other scores in {shown(source.source_url)} were overruled: "
-            season.notices.append(Notice("disagreement", f"{message}{some_of(differing)}."))
+            self.notices.append(Notice("disagreement", f"{message}{some_of(differing)}."))
 
     def _check_borrowed_date(self, match: Match) -> None:
         """Test an undated result against the date that another source gives its match."""
@@ -192,10 +185,9 @@ class SeasonBuilder:
 
     def _fit_to(self, format: Format, listings: Sequence[Listing]) -> None:
         """Hold the matches for which the format has no room, and add those that it still needs."""
-        season = self._season
-        members = self._members(season.matches, format)
-        schedule.mark_playoffs(season.matches, format, members, self._splits)
-        league = league_of(season.matches)
+        members = self._members(self.matches, format)
+        schedule.mark_playoffs(self.matches, format, members, self._splits)
+        league = league_matches(self.matches)
         members |= teams_of(match for match in league if self._originals[match].accepted)
         reasons = {
             match: f"{stranger} would be one team more than the league's {format.teams}"
@@ -211,17 +203,17 @@ class SeasonBuilder:
             surplus = schedule.surplus_meetings(league, format.meetings)
             reasons = dict.fromkeys(surplus, reason) | reasons
         held = {match for match, reason in reasons.items() if self._hold(match, reason)}
-        season.matches = [match for match in season.matches if match not in held]
+        self.matches = [match for match in self.matches if match not in held]
         # The J.League lists every fixture, so a finished season's gaps are only pages not given.
         is_extract = self.name != self.competition.season_of(self.today) and all(
             one.source.layout == "jleague" or one.source.role == "odds" for one in listings
         )
         if not is_extract or all(one.source.role == "odds" for one in listings):
-            stated = {row.team for row in season.standings}
-            season.matches += schedule.missing_fixtures(season.matches, format, stated)
+            stated = {row.team for row in self.standings}
+            self.matches += schedule.missing_fixtures(self.matches, format, stated)
 
     def _frame(self) -> pd.DataFrame:
-        return MATCHES.to_frame(to_arrow(self._season.matches, MATCHES))
+        return MATCHES.to_frame(to_arrow(self.matches, MATCHES))
 
     def _place_hosts(self) -> None:
         """Put a tournament's matches on neutral ground, but for those of its hosts."""
@@ -229,7 +221,7 @@ class SeasonBuilder:
         hosts = (
             declared_hosts(self._frame(), rules) if rules.stages or rules.hosts is not None else {}
         )
-        for match in self._season.matches:
+        for match in self.matches:
             host = hosts.get(match.match_id, match.home)
             if host != match.home:
                 match.neutral = host is None

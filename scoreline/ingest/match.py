@@ -1,7 +1,7 @@
 """One match, as a source lists it and as the `matches` table holds it."""
 
 import datetime as dt
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from operator import attrgetter
@@ -99,8 +99,8 @@ class Match:
     def copy(self) -> "Match":
         return Match(*values_of(self))
 
-    def clear_result(self, status: Status = "scheduled") -> None:
-        self.status = status
+    def clear_result(self) -> None:
+        self.status = "scheduled"
         for name in ("home_score", "away_score", "first_seen", *RESULT_DETAILS):
             setattr(self, name, None)
 
@@ -142,12 +142,16 @@ def from_arrow(rows: pa.Table) -> list[Match]:
     return [Match(*values) for values in zip(*columns, strict=True)]
 
 
-def league_of(matches: Iterable[Match]) -> list[Match]:
+def league_matches(matches: Iterable[Match]) -> list[Match]:
     return [match for match in matches if not match.playoff]
 
 
 def teams_of(matches: Iterable[Match]) -> set[str]:
     return {team for match in matches for team in (match.home, match.away)}
+
+
+def appearances(matches: Iterable[Match]) -> Counter[str]:
+    return Counter(team for match in matches for team in (match.home, match.away))
 
 
 def by_pair(matches: Iterable[Match]) -> dict[tuple[str, str], list[Match]]:

@@ -7,7 +7,7 @@ from functools import cache
 
 from scoreline.competitions.competition import Competition
 from scoreline.competitions.team_names import bare, fold
-from scoreline.ingest.match import Match, teams_of
+from scoreline.ingest.match import Match, appearances, teams_of
 
 # A shared date and score, or a shared opponent, counts 1 towards taking two names for one team.
 _ENOUGH_EVIDENCE = 3
@@ -27,7 +27,7 @@ def unify_names(
     """
     listed = cache(competition.teams.canonical)
     unlisted = [
-        [name for name, _ in _appearances(rows).most_common() if not listed(name)]
+        [name for name, _ in appearances(rows).most_common() if not listed(name)]
         for rows in sources
     ]
     known = elsewhere() if any(unlisted) else {}
@@ -52,7 +52,7 @@ def unify_names(
     for rows in sources:
         _rename(rows, name_of)
 
-    def standing(name: str) -> tuple[int, ...]:
+    def preference(name: str) -> tuple[int, ...]:
         uses = sum(name in teams_of(rows) for rows in sources)
         return bool(listed(name)), uses > 1, fold(name) in exact, name in previous
 
@@ -61,17 +61,13 @@ def unify_names(
         others = [row for rows in sources[:place] for row in rows]
         # Each alias makes an opponent known, which may reveal the next.
         while found := {
-            min(pair, key=standing): max(pair[::-1], key=standing)
+            min(pair, key=preference): max(pair[::-1], key=preference)
             for pair in _same_teams(sources[place], others, listed)
         }:
             aliases = {alias: found.get(name, name) for alias, name in aliases.items()} | found
             for rows in sources:
                 _rename(rows, lambda name: found.get(name, name))
     return lambda name: aliases.get(name_of(name), name_of(name)), aliases
-
-
-def _appearances(rows: Sequence[Match]) -> Counter[str]:
-    return Counter(team for row in rows for team in (row.home, row.away))
 
 
 def _rename(rows: Sequence[Match], name_of: Callable[[str], str]) -> None:
@@ -86,7 +82,7 @@ def _same_teams(
     here, there = teams_of(rows), teams_of(others)
     if here <= there and there <= here:
         return
-    own, theirs = _Record(rows), _Record(others)
+    own, theirs = _TeamMatches(rows), _TeamMatches(others)
     candidates = []
     for name, agreeing in own.agreements(theirs).items():
         for other, points in agreeing.items():
@@ -122,7 +118,7 @@ def _by_elimination(
             yield name, other
 
 
-class _Record:
+class _TeamMatches:
     """Each team's matches in one source, indexed by facts that another source would share."""
 
     def __init__(self, rows: Sequence[Match]) -> None:
@@ -138,7 +134,7 @@ class _Record:
                 if row.date and row.has_result:
                     self.facts[at_home, row.date, row.score].append((team, row))
 
-    def agreements(self, theirs: "_Record") -> dict[str, dict[str, Counter[Match]]]:
+    def agreements(self, theirs: "_TeamMatches") -> dict[str, dict[str, Counter[Match]]]:
         """Count, for each two names and each row, the facts that the two sources share."""
         counts: dict[str, dict[str, Counter[Match]]] = defaultdict(lambda: defaultdict(Counter))
         for fact, sides in self.facts.items():
@@ -149,7 +145,7 @@ class _Record:
                         counts[name][other][row] += 1
         return counts
 
-    def is_consistent(self, name: str, theirs: "_Record", other: str, agreeing: int) -> bool:
+    def is_consistent(self, name: str, theirs: "_TeamMatches", other: str, agreeing: int) -> bool:
         """Say whether the two never meet, and agree in most matches that both should have."""
         own, their = self.rows[name], theirs.rows[other]
         if any({name, other} == set(row.pair) for row in (*own, *their)):

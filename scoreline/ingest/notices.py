@@ -1,14 +1,13 @@
 """What an operator should know about a season's data, one sentence each."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 
 from scoreline.competitions.competition import Competition
 from scoreline.competitions.specs import Format
 from scoreline.ingest.listing import Listing
-from scoreline.ingest.match import Match, Notice, league_of, some_of, teams_of
-from scoreline.sources.records import StatedStanding
+from scoreline.ingest.match import Match, Notice, appearances, league_matches, some_of, teams_of
+from scoreline.sources.records import StatedStanding, added_up
 
 # Among more teams than this, real names are as alike as Austria and Australia.
 _LARGEST_LEAGUE = 40
@@ -18,7 +17,7 @@ def season_notices(
     matches: Sequence[Match], competition: Competition, format: Format | None
 ) -> Iterator[Notice]:
     yield from _team_notices(matches, competition)
-    league = league_of(matches)
+    league = league_matches(matches)
     if format and (teams := len(teams_of(league))) != format.teams:
         yield Notice("format", f"The matches name {teams} teams; the format has {format.teams}.")
     elif format and len(league) < format.matches:
@@ -40,7 +39,7 @@ def source_notices(listings: Sequence[Listing]) -> Iterator[Notice]:
 
 
 def missing_odds(matches: Sequence[Match], listings: Sequence[Listing]) -> Iterator[Notice]:
-    unpriced = [m for m in league_of(matches) if m.status == "played" and m.odds_home is None]
+    unpriced = [m for m in league_matches(matches) if m.status == "played" and m.odds_home is None]
     if unpriced and any(one.source.role == "odds" for one in listings):
         yield Notice("odds", f"Results with no closing odds: {some_of(unpriced[::-1])}.")
 
@@ -59,7 +58,7 @@ def _team_notices(matches: Sequence[Match], competition: Competition) -> Iterato
 
 def _likely_slips(matches: Sequence[Match]) -> Iterator[tuple[str, str]]:
     """Yield each rare name beside a usual one that it resembles and never meets."""
-    counts = Counter(team for match in matches for team in match.pair)
+    counts = appearances(matches)
     pairs = {match.pair for match in matches}
     for rare in sorted(counts):
         usual = [
@@ -74,16 +73,7 @@ def table_disagreements(
     matches: Sequence[Match], stated: Sequence[StatedStanding]
 ) -> Iterator[Notice]:
     """Say where the matches do not add up to the table that their own page prints."""
-    totals: dict[str, Counter[str]] = defaultdict(Counter)
-    for match in league_of(matches):
-        if match.has_result:
-            for team, other in (match.pair, match.pair[::-1]):
-                scored, conceded = match.result[team] or 0, match.result[other] or 0
-                totals[team].update(played=1, scored=scored, conceded=conceded)
-    added = {
-        team: StatedStanding(team, total["played"], total["scored"], total["conceded"])
-        for team, total in totals.items()
-    }
+    added = added_up(match for match in matches if match.has_result)
     # A page may print several tables, such as one for each stage. One that agrees is enough.
     agreed = {row.team for row in stated if added.get(row.team) == row._replace(points=None)}
     differing = {row.team: row for row in stated if row.team in added and row.team not in agreed}

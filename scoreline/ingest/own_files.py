@@ -6,11 +6,12 @@ from functools import partial
 
 from scoreline.competitions.season_names import is_split, start_year
 from scoreline.errors import HeldBackError, InputError
+from scoreline.ingest.building import SeasonDraft
 from scoreline.ingest.listing import Listing, source_key
 from scoreline.ingest.match import Match, some_of
-from scoreline.ingest.reading import Reading
+from scoreline.ingest.reading import RowsBySeason
 from scoreline.ingest.revision import FEW_RESULTS, revise_file
-from scoreline.ingest.update import Draft, Ingested, Update, held_back
+from scoreline.ingest.update import Ingested, Update, held_back
 from scoreline.sources.sites import Download
 from scoreline.sources.tabular import naming
 from scoreline.sources.urls import shown
@@ -41,7 +42,7 @@ def store_files(
         raise InputError(some_of(faults))
     for source_url, rows in given.items():
         _refuse_if_misread(source_url, rows)
-    filled = {name: draft for name, draft in drafts.items() if draft.season.matches}
+    filled = {name: draft for name, draft in drafts.items() if draft.matches}
     if not filled:
         raise InputError(some_of(unused) or "none of the matches names both teams yet")
     stored = [update.commit(name, edits[name], draft=draft) for name, draft in filled.items()]
@@ -91,7 +92,7 @@ def _facts(row: Match) -> tuple[object, ...]:
 
 
 def _revise(
-    update: Update, source: SourceDetails, reading: Reading, season: str | None
+    update: Update, source: SourceDetails, reading: RowsBySeason, season: str | None
 ) -> dict[str, Listing]:
     """Return the file's new listing for each season in which it has or had rows."""
     key = source_key(source.source_url)
@@ -126,6 +127,6 @@ def _refuse_if_misread(source_url: str, rows: Sequence[Match]) -> None:
         )
 
 
-def _faults(drafts: Iterable[Draft]) -> list[str]:
-    notices = (notice for draft in drafts for notice in draft.season.notices)
+def _faults(drafts: Iterable[SeasonDraft]) -> list[str]:
+    notices = (notice for draft in drafts for notice in draft.notices)
     return [message.rstrip(".") for kind, message in notices if kind in ("held", "unread")]

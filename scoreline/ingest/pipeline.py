@@ -9,15 +9,16 @@ from functools import cache, partial
 import pandas as pd
 
 from scoreline.competitions.competition import Competition
+from scoreline.competitions.declared import MOST_ROUND_ROBINS
 from scoreline.competitions.season_names import season_order
 from scoreline.competitions.specs import Source
 from scoreline.competitions.stored import current_season, one_season
 from scoreline.errors import InputError, StoreError
 from scoreline.ingest.commit import rules_digest
-from scoreline.ingest.leagues import jleague_labels
 from scoreline.ingest.listing import Listing, source_key, source_url_of
+from scoreline.ingest.mixed_files import jleague_labels
 from scoreline.ingest.own_files import store_files
-from scoreline.ingest.scraping import scrape
+from scoreline.ingest.scraping import Scrape
 from scoreline.ingest.update import Ingested, Update
 from scoreline.settings import Settings
 from scoreline.sources.dates import check_date_order
@@ -29,10 +30,7 @@ from scoreline.sources.tabular import cell_text
 from scoreline.sources.urls import shown
 from scoreline.storage.commits import MatchesCommit
 
-__all__ = ["Ingested", "ingest", "refresh", "remove", "store_frame", "store_matches"]
-
 log = logging.getLogger(__name__)
-MOST_MEETINGS = 12
 
 
 def ingest(
@@ -79,12 +77,12 @@ def ingest(
         _stored_head(update, season)
         return [update.commit(season, list)]
     season = season or current_season(competition)
-    return [scrape(update, season, odds, download)]
+    return [Scrape(update, season).run(odds, download)]
 
 
 def _check_meetings(meetings: int | None, competition: Competition, season: str | None) -> None:
-    if meetings is not None and not 1 <= meetings <= MOST_MEETINGS:
-        raise InputError(f"--meetings is how often each pair meets, from 1 to {MOST_MEETINGS}")
+    if meetings is not None and not 1 <= meetings <= MOST_ROUND_ROBINS:
+        raise InputError(f"--meetings is how often each pair meets, from 1 to {MOST_ROUND_ROBINS}")
     format = competition.format(season or current_season(competition))
     if meetings and format and format.meetings != meetings:
         raise InputError(f"{competition.name}'s file declares its format; change `formats` there")
@@ -97,14 +95,12 @@ def store_matches(
     season: str | None = None,
     *,
     source_url: str = "memory",
-    accept: bool = False,
-    meetings: int | None = None,
 ) -> list[Ingested]:
     """Store matches that are already in memory, as if from a file called `source_url`."""
     download = Download(
         source_url, json.dumps(asdict(parsed), default=str).encode(), lambda: parsed
     )
-    return store_files(Update(settings, competition, accept, meetings=meetings), [download], season)
+    return store_files(Update(settings, competition), [download], season)
 
 
 def store_frame(
@@ -112,9 +108,7 @@ def store_frame(
     competition: Competition,
     frame: pd.DataFrame,
     date_order: str | None = None,
-    *,
     season: str | None = None,
-    meetings: int | None = None,
 ) -> list[Ingested]:
     """Store a DataFrame as a file would be stored, but raise at any row that would be left out."""
     if any(name and name not in frame.columns for name in frame.index.names):
@@ -123,8 +117,7 @@ def store_frame(
     rows = [list(map(cell_text, row)) for row in (frame.columns, *cells)]
     parse = partial(parse_sheets, {"": rows}, jleague_labels(competition), date_order)
     download = Download("DataFrame", json.dumps(rows).encode(), cache(parse))
-    update = Update(settings, competition, meetings=meetings)
-    return store_files(update, [download], season, strict=True)
+    return store_files(Update(settings, competition), [download], season, strict=True)
 
 
 def refresh(settings: Settings, competition: Competition, season: str) -> Ingested:
@@ -132,7 +125,7 @@ def refresh(settings: Settings, competition: Competition, season: str) -> Ingest
     update = Update(settings, competition)
     head = _stored_head(update, season)
     if head.details.rules == rules_digest(competition, season) and update.is_whole(head):
-        return update.outcome(head)
+        return update.ingested(head)
     listings = update.listings(head)
     if not listings or not all(listing.rows for listing in listings):
         raise StoreError(

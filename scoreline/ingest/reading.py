@@ -14,8 +14,8 @@ from scoreline.competitions.declared import MOST_TEAMS
 from scoreline.competitions.season_names import start_year
 from scoreline.competitions.team_names import fold
 from scoreline.errors import InputError
-from scoreline.ingest.leagues import own_records
 from scoreline.ingest.match import LEAGUE, PLAYOFF, Match, Notice, by_pair, some_of, teams_of
+from scoreline.ingest.mixed_files import own_records
 from scoreline.ingest.revision import FEW_RESULTS
 from scoreline.ingest.seasons import split_seasons
 from scoreline.sources.records import MatchRecord, ParsedSource
@@ -41,7 +41,7 @@ _UNPRINTABLE = re.compile(r"\x1b\[[\d;]*\w|[\0-\x08\x0e-\x1f\x7f-\x9f\u200b\u202
 StoredRows = Callable[[Sequence[Match]], Sequence[Match]]
 
 
-class Reading(NamedTuple):
+class RowsBySeason(NamedTuple):
     seasons: dict[str, list[Match]]
     notices: list[Notice]
 
@@ -53,7 +53,7 @@ def read_seasons(
     today: dt.date,
     leagues: Sequence[str],
     stored: StoredRows,
-) -> Reading:
+) -> RowsBySeason:
     """Return every season in `parsed`, or `season` alone."""
     records, notes = own_records(parsed, competition, leagues)
     if season and competition.has_calendar:
@@ -95,7 +95,7 @@ def read_seasons(
             f"A walkover with no score counts as {SPORTS[competition.sport].forfeit_score}-0."
         )
     notices = [Notice("source", note) for note in (*parsed.notes, *notes)]
-    return Reading(seasons, notices + [Notice("unread", sentence) for sentence in unread])
+    return RowsBySeason(seasons, notices + [Notice("unread", sentence) for sentence in unread])
 
 
 def refuse_oversized(matches: Sequence[Match]) -> None:

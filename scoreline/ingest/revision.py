@@ -9,7 +9,7 @@ from functools import cache
 
 from scoreline.competitions.competition import Competition
 from scoreline.competitions.team_names import bare
-from scoreline.ingest.match import Match, league_of, some_of, teams_of
+from scoreline.ingest.match import Match, league_matches, some_of, teams_of
 from scoreline.sports import SPORTS
 
 # A source may withdraw this many results at once without `--accept`.
@@ -255,8 +255,10 @@ def _new_spellings(
     old: Sequence[Match], new: Sequence[Match], versions: _Versions, competition: Competition
 ) -> tuple[set[Match], bool]:
     """Return the rows that seem to misspell a team, and whether the league has no room for more."""
-    before = set(map(versions.team, teams_of(league_of(filter(lambda row: not row.held, old)))))
-    now = set(map(versions.team, teams_of(league_of(new))))
+    before = set(
+        map(versions.team, teams_of(league_matches(filter(lambda row: not row.held, old))))
+    )
+    now = set(map(versions.team, teams_of(league_matches(new))))
     format = competition.format(new[0].season) if new else None
     is_full = format is not None and len(now) > len(before) >= format.teams
     slips = {
@@ -264,7 +266,9 @@ def _new_spellings(
         for team in now - before
         if is_full or get_close_matches(team, sorted(now & before), cutoff=0.85)
     }
-    return {row for row in league_of(new) if not slips.isdisjoint(versions.ground(row))}, is_full
+    return {
+        row for row in league_matches(new) if not slips.isdisjoint(versions.ground(row))
+    }, is_full
 
 
 def _is_early(now: Match, was: Match, today: dt.date) -> bool:

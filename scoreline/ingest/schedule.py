@@ -6,24 +6,34 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import combinations
 
 from scoreline.competitions.specs import Format
-from scoreline.ingest.match import LEAGUE, PLAYOFF, Match, by_pair, days_apart, league_of, teams_of
+from scoreline.ingest.match import (
+    LEAGUE,
+    PLAYOFF,
+    Match,
+    appearances,
+    by_pair,
+    days_apart,
+    league_matches,
+    teams_of,
+)
+from scoreline.league.schedule import owed_meetings
 from scoreline.statuses import Status
 
 
 def regular_teams(matches: Sequence[Match]) -> set[str]:
     """Return the league's teams, without guests and slips of the pen, which seldom appear."""
-    appearances = Counter(team for match in league_of(matches) for team in match.pair)
-    most = max(appearances.values(), default=0)
-    return {team for team, count in appearances.items() if 5 * count >= most}
+    counts = appearances(league_matches(matches))
+    most = max(counts.values(), default=0)
+    return {team for team, count in counts.items() if 5 * count >= most}
 
 
 def members_of(
     matches: Sequence[Match], format: Format, is_known: Callable[[str], bool]
 ) -> set[str]:
     """Return the teams that hold the league's places, where its matches name too many."""
-    league = league_of(matches)
+    league = league_matches(matches)
     teams, regular = teams_of(league), regular_teams(league)
-    results = Counter(team for match in league if match.has_result for team in match.pair)
+    results = appearances(match for match in league if match.has_result)
     ranked = sorted(teams, key=lambda t: (t not in regular, -results[t], not is_known(t), t))
     members = set(ranked[: format.teams])
     pairs = {match.pair for match in league}
@@ -37,7 +47,7 @@ def members_of(
 
 def surplus_meetings(matches: Sequence[Match], meetings: int) -> Iterator[Match]:
     """Yield the meetings beyond the format's: a repeated result if there is one, else the last."""
-    for rows in by_pair(league_of(matches)).values():
+    for rows in by_pair(league_matches(matches)).values():
         if len(rows) > meetings:
             repeats = {
                 later
@@ -54,7 +64,7 @@ def mark_playoffs(
     matches: Sequence[Match], format: Format, members: Collection[str], splits: bool
 ) -> None:
     """Take what is left over at the end of a complete league season for play-offs."""
-    league = league_of(matches)
+    league = league_matches(matches)
     guests = {match for match in league if match.home not in members or match.away not in members}
     own = [match for match in league if match not in guests]
     surplus = set(surplus_meetings(own, format.meetings)) if format.meetings else set()
@@ -100,7 +110,7 @@ def missing_fixtures(
     matches: Sequence[Match], format: Format, other_teams: Collection[str] = ()
 ) -> list[Match]:
     """Return the meetings still owed among the teams seen so far, if those fit the format."""
-    league = league_of(matches)
+    league = league_matches(matches)
     groups = defaultdict(list)
     for match in league:
         groups[match.stage if format.groups > 1 else LEAGUE].append(match)
@@ -116,10 +126,7 @@ def missing_fixtures(
     missing = []
     for stage, teams in members.items():
         for pair in combinations(sorted(teams), 2):
-            while (met := hosted[pair] + hosted[pair[::-1]]) < format.meetings:
-                home, away = min(pair, pair[::-1], key=hosted.__getitem__)
-                # Nothing says who hosts the odd meeting, so neither side is given the advantage.
-                host_unknown = met == format.meetings - 1 and hosted[pair] == hosted[pair[::-1]]
-                missing.append(Match(home, away, status, stage=stage, neutral=host_unknown))
-                hosted[home, away] += 1
+            owed = format.meetings - hosted[pair] - hosted[pair[::-1]]
+            for home, away, neutral in owed_meetings(pair, owed, hosted):
+                missing.append(Match(home, away, status, stage=stage, neutral=neutral))
     return missing

@@ -23,13 +23,10 @@ _shared_files = SharedDownloads()
 Fetch = Callable[[str, Source], Download]
 
 
-def scrape(update: Update, season: str, odds: bool, fetch: Fetch) -> Ingested:
-    """Store what could be read, and then raise if no results could be, or if a loss waits."""
-    return _Scrape(update, season).run(odds, fetch)
-
-
 @dataclass
-class _Scrape:
+class Scrape:
+    """One reading of a season's sources."""
+
     update: Update
     season: str
 
@@ -41,6 +38,7 @@ class _Scrape:
         self.readings: dict[str, tuple[SourceDetails, list[Match]]] = {}
 
     def run(self, odds: bool, fetch: Fetch) -> Ingested:
+        """Store what could be read, and then raise if no results could be, or if a loss waits."""
         update, name, head = self.update, self.competition.name, self.head
         located = {one: location_of(one, update.settings) for one in self.sources}
         wanted = {
@@ -66,7 +64,7 @@ class _Scrape:
         is_repeat = head and is_plain and head.details.inputs == inputs and not head.details.held
         if head and is_repeat and update.is_whole(head):
             self._raise_or_remark(results)
-            return update.outcome(head)
+            return update.ingested(head)
         for source, download in downloads.items():
             self._read(source, download)
         is_complete = not any(source in self.failures for source in downloads)

@@ -7,16 +7,14 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
-from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
 from scoreline.competitions.competition import Competition
 from scoreline.competitions.season_names import season_order
 from scoreline.errors import HeldBackError, InputError, StoreError
-from scoreline.ingest.building import Season, SeasonBuilder
+from scoreline.ingest.building import SeasonDraft
 from scoreline.ingest.commit import season_change, season_details, season_digest
 from scoreline.ingest.listing import Listing, stored_listings, stored_matches
-from scoreline.ingest.reading import Reading, StoredRows, read_seasons
+from scoreline.ingest.reading import RowsBySeason, StoredRows, read_seasons
 from scoreline.settings import Settings
 from scoreline.sources.sites import Download
 from scoreline.sources.tabular import naming
@@ -28,13 +26,6 @@ from scoreline.storage.store import Store
 
 # This takes a season's stored listings, and returns the ones that it is to have.
 Edit = Callable[[list[Listing]], list[Listing]]
-
-
-class Draft(NamedTuple):
-    """A season that is built but not stored, and the listings that it was built from."""
-
-    season: Season
-    listings: list[Listing]
 
 
 @dataclass(frozen=True)
@@ -61,9 +52,9 @@ class Update:
 
     def __post_init__(self) -> None:
         self.store = Store(self.settings.store)
-        self.today = today_in(self.competition.timezone)
+        self.today = self.competition.today()
         heads = self.store.heads("matches", self.competition.name)
-        self.heads = {head.season or "": head for head in heads}
+        self.heads = {head.season: head for head in heads}
         self._listings: dict[str, list[Listing]] = {}
         self._stored_names = cache(self._names_in)
         self._built_names: dict[str, dict[str, str]] = {}
@@ -80,7 +71,7 @@ class Update:
         season: str | None,
         role: str | None = None,
         stored: StoredRows = lambda _: (),
-    ) -> tuple[SourceDetails, Reading]:
+    ) -> tuple[SourceDetails, RowsBySeason]:
         """Parse a page or file. `role` is given for a source that the competition declares."""
         with naming(shown(download.source_url)):
             parsed = download.parse()
@@ -127,41 +118,36 @@ class Update:
             names |= self._stored_names(other) if built is None else built
         return names
 
-    def drafts(self, edits: Mapping[str, Edit]) -> dict[str, Draft]:
+    def drafts(self, edits: Mapping[str, Edit]) -> dict[str, SeasonDraft]:
         """Build several seasons, oldest first, without storing them."""
         # The stored spellings of these seasons may be the very ones that are being corrected.
         self._built_names = {name: {} for name in edits}
         names = sorted(edits, key=season_order)
         return {name: self._draft(name, self.heads.get(name), edits[name]) for name in names}
 
-    def _draft(self, name: str, head: MatchesCommit | None, edit: Edit) -> Draft:
+    def _draft(self, name: str, head: MatchesCommit | None, edit: Edit) -> SeasonDraft:
         stored = self.listings(head)
         listings = edit(stored)
         for listing in stored:
             if not listing.rows and listing in listings:
                 source = shown(listing.source.source_url)
                 self.remarks[name].append(f"The rows of {source} were damaged; ingest it again.")
-        listings = [listing for listing in listings if listing.rows]
-        builder = SeasonBuilder(
+        season = SeasonDraft(
             self.competition,
             name,
+            [listing for listing in listings if listing.rows],
             self.today,
             self._meetings(name),
             stored_matches(self.store, head),
             partial(self._names_beside, name),
             self.accept,
         )
-        season = builder.build(listings)
         teams = {team: team for match in season.matches for team in match.pair}
         self._built_names[name] = teams | season.aliases
-        return Draft(season, listings)
+        return season
 
     def commit(
-        self,
-        name: str,
-        edit: Edit,
-        inputs: str | None = None,
-        draft: Draft | None = None,
+        self, name: str, edit: Edit, inputs: str | None = None, draft: SeasonDraft | None = None
     ) -> Ingested:
         """Rebuild a season from its edited listings, and store it if anything is new.
 
@@ -170,37 +156,27 @@ class Update:
 
         def decide(head: MatchesCommit | None, _run_id: str) -> Change | None:
             is_fresh = draft and head == self.heads.get(name)
-            season, listings = draft if draft and is_fresh else self._draft(name, head, edit)
+            season = draft if draft and is_fresh else self._draft(name, head, edit)
             if not season.matches:
                 raise InputError(f"no source has a match of {name} that can be published yet")
-            details = season_details(
-                self.competition,
-                name,
-                season,
-                listings,
-                head,
-                meetings=self._meetings(name),
-                inputs=inputs,
-            )
-            digest = season_digest(season, listings, details)
+            details = season_details(season, head, inputs)
+            digest = season_digest(season, details)
             if head and head.fingerprint == digest and self.is_whole(head):
                 return None
             # The snapshots go first, so that a commit never names one that is missing.
             for source in details.sources:
                 if download := self._downloads.pop(source.source_url, None):
                     keep_snapshot(self.store, download.source_url, download.content)
-            return season_change(
-                self.store, self.competition, name, season, listings, head, details, digest
-            )
+            return season_change(self.store, season, head, details, digest)
 
         scope = Scope("matches", self.competition.name, name)
         committed = self.store.update(scope, decide)
         head = committed or self.store.head(scope)
         assert head is not None
-        return self.outcome(head, changed=committed is not None)
+        return self.ingested(head, changed=committed is not None)
 
-    def outcome(self, head: MatchesCommit, changed: bool = False) -> Ingested:
-        name, details = head.season or "", head.details
+    def ingested(self, head: MatchesCommit, changed: bool = False) -> Ingested:
+        name, details = head.season, head.details
         notices = self.store.load_arrow(head, "notices", ["message"])["message"].to_pylist()
         said = list(dict.fromkeys([*self.remarks[name], *notices]))
         return Ingested(self.competition.name, name, details.matches, details.played, changed, said)
@@ -218,10 +194,6 @@ class Update:
         for fit in self.store.heads("fits", self.competition.name, name):
             self.store.withdraw(fit.scope)
         return self.store.withdraw(Scope("matches", self.competition.name, name))
-
-
-def today_in(timezone: str) -> dt.date:
-    return dt.datetime.now(ZoneInfo(timezone)).date()
 
 
 def held_back(source: SourceDetails, changes: Sequence[str]) -> HeldBackError:

@@ -18,7 +18,7 @@ from scoreline.league.ties import Leg, Ties
 from scoreline.statuses import AHEAD, DECIDED
 
 # This is a row of `matches`, from `itertuples`.
-Match = Any
+MatchRow = Any
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Bracket:
         # This says why the rounds cannot be played on, if they cannot.
         self.problem: str | None = None
         self.named: dict[Origin, int] = {}
-        self._unused: list[Match] = list(matches.itertuples()) if rounds else []
+        self._unused: list[MatchRow] = list(matches.itertuples()) if rounds else []
         self._name_teams()
         self.known = Entrants(rounds, finish, self.named, seasons=1)
         self.real = [self._read_round(each) for each in rounds]
@@ -60,7 +60,9 @@ class Bracket:
             if (is_open := real.winners == UNKNOWN).any():
                 simulated = self._ties(each, sides, real.legs, entrants, player).first_side_wins()
                 first_wins = np.where(is_open[:, None], simulated, first_wins)
-            entrants.winners[each.name], entrants.losers[each.name] = _outcome(sides, first_wins)
+            entrants.winners[each.name], entrants.losers[each.name] = _winners_and_losers(
+                sides, first_wins
+            )
             all_sides.append(sides)
         return all_sides, entrants
 
@@ -118,16 +120,16 @@ class Bracket:
                 is_decided[tie], ends[tie] = True, first_went_on
         is_decided |= (sides[::2] == BYE) | (sides[1::2] == BYE)
         winners, losers = np.where(
-            is_decided[:, None], _outcome(sides[:, None], ends[:, :1]), UNKNOWN
+            is_decided[:, None], _winners_and_losers(sides[:, None], ends[:, :1]), UNKNOWN
         )
         self.known.winners[each.name], self.known.losers[each.name] = winners, losers
         return RealRound(sides, legs, winners[:, 0], losers[:, 0])
 
-    def _pair_up(self, each: KnockoutRound, sides: np.ndarray) -> list[list[Match]]:
+    def _pair_up(self, each: KnockoutRound, sides: np.ndarray) -> list[list[MatchRow]]:
         """Return each tie's listed matches, and fill in the `sides` that only they reveal."""
         options = self._options(each, sides)
         numbers = {team: number for number, team in enumerate(self.teams)}
-        matches: list[list[Match]] = [[] for _ in range(each.ties)]
+        matches: list[list[MatchRow]] = [[] for _ in range(each.ties)]
         tie_of: dict[int, int] = {}
         unused, self._unused = self._unused, []
         pots = [pot for pot in each.pots if len(pot) > 1]
@@ -205,7 +207,7 @@ class Bracket:
             if self._finish and (own := [p for p in places if team in self._finish.possible(p)]):
                 self._finish.note_taken(own[0], team)
 
-    def _first_went_on(self, first: int, matches: list[Match]) -> bool | None:
+    def _first_went_on(self, first: int, matches: list[MatchRow]) -> bool | None:
         """Tell who won by who played on, for a source that leaves out shoot-outs or walkovers."""
         if not matches or any(match.status in AHEAD for match in matches):
             return None
@@ -241,13 +243,13 @@ def _keeping_real_ties(drawn: np.ndarray, real: np.ndarray) -> np.ndarray:
     return drawn
 
 
-def _outcome(sides: np.ndarray, first_wins: np.ndarray) -> Pair:
+def _winners_and_losers(sides: np.ndarray, first_wins: np.ndarray) -> Pair:
     first, second = sides[::2], sides[1::2]
     first_wins = (first_wins | (second == BYE)) & (first != BYE)
     return np.where(first_wins, first, second), np.where(first_wins, second, first)
 
 
-def _leg(match: Match, first: str) -> Leg:
+def _leg(match: MatchRow, first: str) -> Leg:
     def pair(name: str) -> tuple[int, int] | None:
         home, away = getattr(match, f"home_{name}"), getattr(match, f"away_{name}")
         if match.status not in DECIDED or pd.isna(home) or pd.isna(away):
@@ -268,7 +270,7 @@ def _leg(match: Match, first: str) -> Leg:
     )
 
 
-def _teams_in(matches: list[Match]) -> list[str]:
+def _teams_in(matches: list[MatchRow]) -> list[str]:
     return sorted({team for match in matches for team in (match.home, match.away)})
 
 

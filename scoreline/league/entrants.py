@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 
 from scoreline.competitions.rounds import KnockoutRound, Origin
-from scoreline.competitions.rules import NoTable
+from scoreline.errors import NoTable
 from scoreline.league.places import BYE, UNKNOWN, Finish
 
 

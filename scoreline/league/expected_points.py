@@ -6,7 +6,8 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
-from scoreline.competitions.rules import NoTable, TableRules
+from scoreline.competitions.rules import TableRules
+from scoreline.errors import NoTable
 from scoreline.league.match_points import match_points
 from scoreline.models.base import SimulatedScores
 

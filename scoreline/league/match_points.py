@@ -8,14 +8,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from scoreline.competitions.rules import NoTable, TableRules
+from scoreline.competitions.rules import TableRules
+from scoreline.errors import NoTable
 
 # A pair gives the home side first.
 Pair = tuple[np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True)
-class Side:
+class SideResults:
     """One side, home or away, of some matches."""
 
     # The two teams have a column for each season too, where they differ between seasons.
@@ -35,7 +36,7 @@ class Side:
     def played(self) -> np.ndarray:
         return np.ones((len(self.team), 1), np.int8)
 
-    def only(self, matches: np.ndarray) -> "Side":
+    def only(self, matches: np.ndarray) -> "SideResults":
         """Return the same side of the matches that a mask picks."""
         arrays = {name: values for name, values in vars(self).items() if name != "at_home"}
         return replace(self, **{name: values[matches] for name, values in arrays.items()})
@@ -79,7 +80,7 @@ def score_matches(
     tries: Pair,
     home_wins_shootout: np.ndarray,
     extra_time: np.ndarray | None = None,
-) -> list[Side]:
+) -> list[SideResults]:
     """Return what the home and the away sides take from their matches."""
     sides = []
     for us, them, wins_shootout in (0, 1, home_wins_shootout), (1, 0, ~home_wins_shootout):
@@ -92,7 +93,7 @@ def score_matches(
             lost = ~won
         bonus = bonus_points(rules, scores[us], scores[them], tries[us], tries[them])
         sides.append(
-            Side(
+            SideResults(
                 team=teams[us],
                 at_home=us == 0,
                 opponent=teams[them],

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from scoreline.competitions.rules import TableRules
-from scoreline.league.match_points import Pair, Side, require_forecastable, score_matches
+from scoreline.league.match_points import Pair, SideResults, require_forecastable, score_matches
 from scoreline.models.base import Pairings, Simulator
 
 UNDATED = np.datetime64("NaT", "s")
@@ -57,7 +57,7 @@ class Player:
 
     def league_matches(
         self, rules: TableRules, teams: Pair, fixtures: pd.DataFrame | np.ndarray
-    ) -> list[Side]:
+    ) -> list[SideResults]:
         """Play for points. `fixtures` holds the listed matches, or else just which are neutral."""
         if not len(fixtures):
             return []

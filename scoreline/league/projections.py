@@ -1,13 +1,14 @@
 """How a season may end, as the tables that are published."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from scoreline.competitions.rules import NoTable, TableRules
+from scoreline.competitions.rules import TableRules
+from scoreline.errors import NoTable
 from scoreline.league.outcomes import outcome_routes, settled
 from scoreline.league.places import UNKNOWN
 from scoreline.league.player import Player
@@ -26,21 +27,20 @@ _ZONE_COLUMNS = {
 }
 
 
-@dataclass(frozen=True)
-class Projection:
-    # These are the rows of `projections` and of `projection_history`. A cup has neither.
-    ranks: pd.DataFrame | None
-    summary: pd.DataFrame | None
+class Projection(NamedTuple):
+    """The frames are named as the tables that they are published as."""
+
+    # A cup has neither of these two.
+    projections: pd.DataFrame | None
+    projection_history: pd.DataFrame | None
     chances: pd.DataFrame
     importance: pd.DataFrame
     tie_chances: pd.DataFrame
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
-        """Those of the frames that have rows, by the names that they are published under."""
-        frames = {"projections": self.ranks, "projection_history": self.summary}
-        frames |= {name: getattr(self, name) for name in ("chances", "importance", "tie_chances")}
-        return {name: rows for name, rows in frames.items() if rows is not None and len(rows)}
+        """Those of the frames that have rows, by name."""
+        return {n: rows for n, rows in self._asdict().items() if rows is not None and len(rows)}
 
 
 def project(
@@ -128,10 +128,7 @@ def _league_tables(
 
 
 def _importance(
-    counts: Counts,
-    coming: pd.DataFrame,
-    outcomes: list[str],
-    is_settled: np.ndarray,
+    counts: Counts, coming: pd.DataFrame, outcomes: list[str], is_settled: np.ndarray
 ) -> pd.DataFrame:
     order = {match_id: row for row, match_id in enumerate(coming["match_id"].tolist())}
     keys = sorted(counts.results, key=lambda key: (order[key[0]], key[1]))
@@ -140,16 +137,11 @@ def _importance(
         given = np.minimum(sums[:, :, :-1] / sums[:, :, -1:], 1)
     key, outcome = np.nonzero(~is_settled.T[[team for _, team in keys]])
     teams = counts.season.bracket.teams
-    return pd.DataFrame(
-        {
-            "match_id": [keys[row][0] for row in key],
-            "team": [teams[keys[row][1]] for row in key],
-            "outcome": [outcomes[row] for row in outcome],
-        }
-        | dict(
-            zip(("if_home_win", "if_draw", "if_away_win"), given[key, :, outcome].T, strict=True)
-        )
-    )
+    rows = pd.DataFrame(given[key, :, outcome], columns=["if_home_win", "if_draw", "if_away_win"])
+    rows.insert(0, "match_id", [keys[row][0] for row in key])
+    rows.insert(1, "team", [teams[keys[row][1]] for row in key])
+    rows.insert(2, "outcome", [outcomes[row] for row in outcome])
+    return rows
 
 
 def _tie_chances(counts: Counts) -> pd.DataFrame:

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scoreline.competitions.rules import Criterion, NoTable, TableRules
-from scoreline.league.match_points import Side
+from scoreline.competitions.rules import Criterion, TableRules
+from scoreline.errors import NoTable
+from scoreline.league.match_points import SideResults
 
 _HEAD_TO_HEAD = "head_to_head_"
 
@@ -47,7 +48,11 @@ class Tally:
     """Each team's totals from some matches, and the order that they put the teams in."""
 
     def __init__(
-        self, field: Field, sides: Sequence[Side], rules: TableRules, carried: Carried | None = None
+        self,
+        field: Field,
+        sides: Sequence[SideResults],
+        rules: TableRules,
+        carried: Carried | None = None,
     ) -> None:
         self._field, self._sides, self._rules = field, sides, rules
         self.order = (rules.order_after_split if carried else ()) or rules.order
@@ -57,7 +62,7 @@ class Tally:
         self._totals: dict[tuple[str, bool], np.ndarray] = {}
 
     def total(self, measure: str, away_only: bool = False) -> np.ndarray:
-        """Return each team's sum of one of `Side`'s arrays."""
+        """Return each team's sum of one of the arrays in `SideResults`."""
         if (measure, away_only) not in self._totals:
             sums = np.zeros(self._shape, np.int32)
             for side in self._sides:
@@ -92,7 +97,7 @@ class Tally:
             for criterion in run:
                 if criterion in ("tries", "try_difference") and self._needs_unknown_tries(ahead):
                     return ahead
-                ahead = part(ahead, self._value(criterion), self._reach)
+                ahead = break_ties(ahead, self._value(criterion), self._reach)
         return ahead
 
     def overall(self, teams: np.ndarray | None = None) -> np.ndarray:
@@ -104,7 +109,7 @@ class Tally:
         for name in self.order:
             if _HEAD_TO_HEAD not in name:
                 values = self._value(name)
-                ahead = part(
+                ahead = break_ties(
                     ahead, values if teams is None else of_teams(values, teams), len(ahead)
                 )
         return ahead
@@ -144,7 +149,7 @@ class Tally:
         seasons = np.arange(self._shape[1])
         if not self._rules.head_to_head_again:
             for values in self._mini_league(ahead, seasons, measures):
-                ahead = part(ahead, values, self._reach)
+                ahead = break_ties(ahead, values, self._reach)
             return ahead
         while len(seasons):
             after = ahead[:, seasons]
@@ -152,7 +157,7 @@ class Tally:
             for values in self._mini_league(after, seasons, measures):
                 # Level teams wait for a new mini-league once any have parted from them.
                 is_intact = level_with(after, self._reach) == level
-                after = part(after, values * is_intact, self._reach)
+                after = break_ties(after, values * is_intact, self._reach)
             ahead[:, seasons] = after
             still_level = level_with(after, self._reach)
             seasons = seasons[((still_level > 1) & (still_level < level)).any(axis=0)]
@@ -206,7 +211,7 @@ def level_with(ahead: np.ndarray, reach: int) -> np.ndarray:
     return sharing
 
 
-def part(ahead: np.ndarray, values: np.ndarray, reach: int) -> np.ndarray:
+def break_ties(ahead: np.ndarray, values: np.ndarray, reach: int) -> np.ndarray:
     """Among level teams, put those with higher `values` first."""
     parted = ahead.copy()
     for gap in range(1, reach):

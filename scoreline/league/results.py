@@ -5,14 +5,17 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from scoreline.competitions.rules import NoTable, TableRules
-from scoreline.league.match_points import Pair, Side, bonus_points, score_matches
+from scoreline.competitions.rules import TableRules
+from scoreline.errors import NoTable
+from scoreline.league.match_points import Pair, SideResults, bonus_points, score_matches
 from scoreline.league.ranking import Field, Tally
 
 _TRY = 5
 
 
-def read_results(done: pd.DataFrame, field: Field, rules: TableRules) -> tuple[Field, list[Side]]:
+def read_results(
+    done: pd.DataFrame, field: Field, rules: TableRules
+) -> tuple[Field, list[SideResults]]:
     """Return both sides of the results, and the field with any bonus that they leave untold.
 
     This raises `NoTable` where a result lacks something that decides its points.
@@ -43,7 +46,7 @@ def read_results(done: pd.DataFrame, field: Field, rules: TableRules) -> tuple[F
 
 
 def _untold_bonus(
-    done: pd.DataFrame, field: Field, results: list[Side], rules: TableRules
+    done: pd.DataFrame, field: Field, results: list[SideResults], rules: TableRules
 ) -> np.ndarray | int:
     """Return the bonus points that missing tries leave open and the source's table settles."""
     scores, tries = _pair(done, "score"), _pair(done, "tries")

@@ -1,6 +1,7 @@
 """Finds the opening league among a season's matches, and says whether its schedule is known."""
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
@@ -130,3 +131,17 @@ def _has_split(done: pd.DataFrame, cycles: int) -> bool:
     )
     is_linked = len(parts) == 1 and playing == len(points)
     return not is_linked and (has_line or 2 * len(after) >= 3 * playing)
+
+
+def owed_meetings(
+    pair: tuple[str, str], count: int, hosted: Counter[tuple[str, str]]
+) -> Iterator[tuple[str, str, bool]]:
+    """Yield the home side, the away side and whether the ground is neutral, for `count` meetings.
+
+    Each goes to the team that has `hosted` the other less often, and is added to that tally.
+    """
+    for left in range(count, 0, -1):
+        home, away = min(pair, pair[::-1], key=hosted.__getitem__)
+        # Nothing says who hosts the odd meeting, so neither side is given the advantage.
+        yield home, away, left == 1 and hosted[home, away] == hosted[away, home]
+        hosted[home, away] += 1

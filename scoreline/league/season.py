@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from scoreline.competitions.rounds import check_places, plan_rounds
-from scoreline.competitions.rules import NoTable, TableRules
+from scoreline.competitions.rules import TableRules
+from scoreline.errors import NoTable
 from scoreline.league.bracket import Bracket
 from scoreline.league.places import RealFinish
 from scoreline.league.schedule import divide
@@ -36,10 +37,7 @@ def read_season(matches: pd.DataFrame, rules: TableRules) -> Season:
     if rules.no_table:
         raise NoTable(rules.no_table)
     matches = matches.reset_index(drop=True)
-    try:
-        rounds = plan_rounds(rules.stages)
-    except ValueError as error:
-        raise NoTable(str(error)) from None
+    rounds = plan_rounds(rules.stages)
     takes_places = any(origin.kind == "place" for each in rounds for origin in each.origins)
     is_cup = bool(rounds) and not takes_places and rules.season_teams is None
     listed, later = divide(matches.assign(playoff=True) if is_cup else matches, rules)
@@ -52,10 +50,7 @@ def read_season(matches: pd.DataFrame, rules: TableRules) -> Season:
     if league.doubt:
         return Season(rules, league, None, Bracket([], later, None, rules), False)
     finish = RealFinish(league)
-    try:
-        check_places(rounds, rules.stages, Counter(league.field.groups))
-    except ValueError as error:
-        raise NoTable(str(error)) from None
+    check_places(rounds, rules.stages, Counter(league.field.groups))
     # A qualifying round, played before the league began, is no part of what follows it.
     later = later[~(later["date"] < listed["date"].min())]
     has_final = any(each.winner == "title" for each in rounds)

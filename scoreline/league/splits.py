@@ -11,6 +11,7 @@ from scoreline.competitions.rules import TableRules
 from scoreline.competitions.stages import Split
 from scoreline.league.match_points import Pair
 from scoreline.league.ranking import Carried
+from scoreline.league.schedule import owed_meetings
 
 
 class Sections:
@@ -68,11 +69,9 @@ class Sections:
                 inside[row] = True
                 met[key] += 1
                 hosted[sides] += 1
-        owed = []
-        for key, (pair, split) in room.items():
-            for meeting in range(met[key], split.meetings):
-                is_open = meeting == split.meetings - 1 and hosted[pair] == hosted[pair[::-1]]
-                home, away = min(pair, pair[::-1], key=hosted.__getitem__)
-                owed.append((home, away, split.name, is_open))
-                hosted[home, away] += 1
+        owed = [
+            (home, away, split.name, neutral)
+            for key, (pair, split) in room.items()
+            for home, away, neutral in owed_meetings(pair, split.meetings - met[key], hosted)
+        ]
         return later[inside], pd.DataFrame(owed, columns=["home", "away", "stage", "neutral"])

@@ -1,27 +1,20 @@
-"""The league table and the bracket as they stand, as the tables that are published."""
+"""What a season's real matches give: its table and bracket, its hosts and the fixtures owed."""
+
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
 from scoreline.competitions.declared import from_the_top
 from scoreline.competitions.rounds import KnockoutRound
-from scoreline.competitions.rules import NoTable, TableRules
-from scoreline.competitions.stages import Split
+from scoreline.competitions.rules import TableRules
+from scoreline.competitions.stages import Knockout, Split
+from scoreline.errors import NoTable
 from scoreline.league.bracket import Bracket
 from scoreline.league.places import BYE
 from scoreline.league.season import Season, read_season
 from scoreline.league.table import League
 from scoreline.league.ties import Leg
-
-_CUP = "a cup has ties and no table"
-
-
-def standings(matches: pd.DataFrame, rules: TableRules) -> pd.DataFrame:
-    """Return the rows of `standings` in table order, or raise `NoTable`."""
-    league = read_season(matches, rules).league
-    if league is None:
-        raise NoTable(_CUP)
-    return _standings(league)
 
 
 def standing_tables(
@@ -153,3 +146,26 @@ def _label(each: KnockoutRound, position: int, first_ties: dict[str, int]) -> st
         groups = dict.fromkeys(origin.name for origin in slot)
         return f"{'/'.join(places)} {'/'.join(groups)}".strip()
     return f"{kind} " + "/".join(str(first_ties[name] + origin.number - 1) for origin in slot)
+
+
+def declared_hosts(matches: pd.DataFrame, rules: TableRules) -> dict[str, str | None]:
+    """Return, by match id, the team that is at home all the same in each match on neutral ground.
+
+    That is None where neither team is. Matches at ordinary grounds are left out.
+    """
+    hosts = dict.fromkeys(matches["match_id"], rules.hosts)
+    is_neutral = (isinstance(stage, Knockout) and stage.home == "neutral" for stage in rules.stages)
+    if rules.hosts is not None or any(is_neutral):
+        with suppress(NoTable):
+            bracket = read_season(matches, rules).bracket
+            for each, real in zip(bracket.rounds, bracket.real, strict=True):
+                for tie, legs in enumerate(real.legs):
+                    own = each.stage.hosts[tie : tie + 1] or each.stage.hosts
+                    ids = (leg.match_id for leg in legs)
+                    hosts |= dict.fromkeys(ids, own if each.stage.home == "neutral" else None)
+    at_home = {
+        match_id: {home, away}.intersection(teams)
+        for match_id, home, away in matches[["match_id", "home", "away"]].to_numpy()
+        if (teams := hosts[match_id]) is not None
+    }
+    return {match: teams.pop() if len(teams) == 1 else None for match, teams in at_home.items()}

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from scoreline.competitions.rules import NoTable, TableRules
+from scoreline.competitions.rules import TableRules
 from scoreline.competitions.stages import Period, check_splits
-from scoreline.league.match_points import Side
+from scoreline.league.match_points import SideResults
 from scoreline.league.player import Player
-from scoreline.league.ranking import Field, Tally, level_with, part
+from scoreline.league.ranking import Field, Tally, break_ties, level_with
 from scoreline.league.results import groups_of, positions, read_field, read_results
 from scoreline.league.schedule import Doubt, schedule_doubt
 from scoreline.league.splits import Sections
@@ -22,7 +22,7 @@ from scoreline.statuses import AHEAD, DECIDED
 class Phase(NamedTuple):
     """The matches before a split, or those after it."""
 
-    results: list[Side]
+    results: list[SideResults]
     done: pd.DataFrame
     remaining: pd.DataFrame
 
@@ -89,13 +89,13 @@ class League:
         start = self.sections.start[ahead]
         return Tables(opening, Standing(tally, tally.ahead(start), start), periods)
 
-    def _sides(self, phase: Phase, player: Player | None) -> list[Side]:
+    def _sides(self, phase: Phase, player: Player | None) -> list[SideResults]:
         if player is None:
             return phase.results
         teams = positions(self.field, phase.remaining)
         return phase.results + player.league_matches(self.rules, teams, phase.remaining)
 
-    def _period(self, period: Period, field: Field, sides: list[Side]) -> Standing:
+    def _period(self, period: Period, field: Field, sides: list[SideResults]) -> Standing:
         frames = [self.opening.done] * 2 + [self.opening.remaining] * 2
         within = [
             side.only(frame["meeting"].between(*period.meetings).to_numpy())
@@ -115,7 +115,7 @@ class League:
 
 def draw_lots(ahead: np.ndarray, lots: np.ndarray, reach: int | None = None) -> np.ndarray:
     """Part the teams that are still level, putting those with higher `lots` first."""
-    return part(np.broadcast_to(ahead, lots.shape), lots, reach or len(ahead))
+    return break_ties(np.broadcast_to(ahead, lots.shape), lots, reach or len(ahead))
 
 
 def read_league(
@@ -125,12 +125,8 @@ def read_league(
     doubt = schedule_doubt(listed, groups_of(listed, rules), rules)
     done = listed[listed["status"].isin(DECIDED)]
     field = read_field(listed, done, rules, whole=len(listed) >= (rules.season_matches or 0))
-    try:
-        if doubt is None:
-            sizes = field.group_size[np.unique(field.group_start), 0]
-            check_splits(rules.stages, sizes.tolist())
-    except ValueError as error:
-        raise NoTable(str(error)) from None
+    if doubt is None:
+        check_splits(rules.stages, field.group_size[np.unique(field.group_start), 0].tolist())
     field, results = read_results(done, field, rules)
     league = League(rules, field, Phase(results, done, _ahead(listed)), doubt=doubt)
     return _with_split(league, later) if league.sections.spans else (league, later)

@@ -27,13 +27,13 @@ class Leg(NamedTuple):
     extra_time_is_over: bool
 
 
-class _Match(NamedTuple):
+class _Leads(NamedTuple):
     lead: np.ndarray
     away_goal_lead: np.ndarray
     try_lead: np.ndarray
 
-    def plus(self, other: "_Match") -> "_Match":
-        return _Match(*map(np.add, self, other))
+    def plus(self, other: "_Leads") -> "_Leads":
+        return _Leads(*map(np.add, self, other))
 
 
 class Ties:
@@ -62,7 +62,7 @@ class Ties:
         return np.asarray(wins) > stage.best_of // 2
 
     def _decide(self, numbers: Sequence[int]) -> np.ndarray:
-        total = reduce(_Match.plus, map(self._match, numbers))
+        total = reduce(_Leads.plus, map(self._match, numbers))
         lead, last = total.lead, numbers[-1]
         for rule in self._stage.if_level:
             # A recorded shoot-out was the last word, whatever the rules say came before it.
@@ -80,7 +80,7 @@ class Ties:
         lead = np.where(lead == 0, self._real(last, "shootout")[1], lead)
         return np.where(lead == 0, self._player.toss(len(lead)), lead > 0)
 
-    def _match(self, number: int) -> _Match:
+    def _match(self, number: int) -> _Leads:
         at_home, _ = self._ground(number)
         is_played, lead, first, second = self._real(number, "score")
         try_lead = self._real(number, "tries")[1]
@@ -89,14 +89,14 @@ class Ties:
             if leg and not leg.score:
                 result = np.sign(simulated.lead[tie]).astype(np.int8)
                 self._player.results[leg.match_id] = result if leg.first_at_home else -result
-        return simulated.plus(_Match(lead, np.where(at_home, -second, first), try_lead))
+        return simulated.plus(_Leads(lead, np.where(at_home, -second, first), try_lead))
 
-    def _extra_time(self, number: int) -> _Match:
+    def _extra_time(self, number: int) -> _Leads:
         # The score of a real match includes its extra time.
         is_due = [not (leg and leg.extra_time_is_over) for leg in self._listed(number)]
         return self._play(number, np.array(is_due), self._extra_time_share)
 
-    def _play(self, number: int, wanted: np.ndarray, length: float) -> _Match:
+    def _play(self, number: int, wanted: np.ndarray, length: float) -> _Leads:
         """Simulate a match in the wanted ties, and give zeros for the others."""
         played = np.zeros((3, *self._first.shape), np.int16)
         at_home, neutral = self._ground(number)
@@ -112,7 +112,7 @@ class Ties:
             teams = np.where(here, first, second), np.where(here, second, first)
             scores = self._player.play(teams, np.full(len(ties), is_neutral), dates[ties], length)
             played[:, ties] += _leads(scores, here) * seasons[ties]
-        return _Match(*played)
+        return _Leads(*played)
 
     def _ground(self, number: int) -> tuple[np.ndarray, np.ndarray]:
         """Return where the first side is the home side, and where the ground is neutral."""

@@ -7,7 +7,7 @@ import pandas as pd
 from scoreline.models.football.results import goals_and_durations
 
 
-def results_data(played: pd.DataFrame, teams: pd.Index) -> dict[str, Any]:
+def match_data(played: pd.DataFrame, teams: pd.Index) -> dict[str, Any]:
     goals, duration, _ = goals_and_durations(played)
     return {
         "matches": len(played),

@@ -5,33 +5,27 @@ from scoreline.storage.commits import FitCommit, MatchesCommit
 from scoreline.storage.store import Store
 
 _RESULT = ["match_id", "status", "home_score", "away_score"]
-_POINTS = ["team", "points"]
 
 
 def results_changed(store: Store, matches: MatchesCommit, fit: FitCommit) -> bool:
     """Return whether a result was added, corrected or withdrawn after the fit read its matches."""
-    if fit.details.run.matches_sequence == matches.sequence:
-        return False
-    then, now = (
-        {row for row in rows if row[1] in DECIDED}
-        for rows in _then_and_now(store, matches, fit, "matches", _RESULT)
-    )
-    return then != now
+    return any(row[1] in DECIDED for row in _changed_rows(store, matches, fit, "matches", _RESULT))
 
 
 def points_changed(store: Store, matches: MatchesCommit, fit: FitCommit) -> bool:
     """Return whether the table's points have changed since the fit, as a deduction changes them."""
-    if fit.details.run.matches_sequence == matches.sequence:
-        return False
-    then, now = _then_and_now(store, matches, fit, "standings", _POINTS)
-    return then != now
+    return bool(_changed_rows(store, matches, fit, "standings", ["team", "points"]))
 
 
-def _then_and_now(
+def _changed_rows(
     store: Store, matches: MatchesCommit, fit: FitCommit, table: str, columns: list[str]
-) -> list[set[tuple[object, ...]]]:
+) -> set[tuple[object, ...]]:
+    """Return the rows that the table had only when it was fitted, or has only now."""
+    if fit.details.run.matches_sequence == matches.sequence:
+        return set()
     fitted = store.record(matches.scope.record_key(fit.details.run.matches_sequence))
-    return [
+    then, now = (
         {tuple(row.values()) for row in store.load_arrow(commit, table, columns).to_pylist()}
         for commit in (fitted, matches)
-    ]
+    )
+    return then ^ now

@@ -1,8 +1,6 @@
 """The coming matches with their chances, and the teams by strength."""
 
-import datetime as dt
 from typing import Any, NamedTuple
-from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
@@ -10,9 +8,8 @@ import pandas as pd
 from scoreline.competitions.competition import Competition
 from scoreline.errors import InputError
 from scoreline.fitting.cutoffs import teams_of
-from scoreline.fitting.posteriors import stored_posterior
 from scoreline.queries.pools import pool_ratings
-from scoreline.queries.runs import described, latest_fit
+from scoreline.queries.runs import latest_fit, published_ratings, run_heading
 from scoreline.settings import Settings
 from scoreline.statuses import AHEAD
 from scoreline.storage.commits import Scope
@@ -54,12 +51,12 @@ def coming_fixtures(
         team = competition.teams.find(team, teams_of(forecasts))
         rows = rows[(rows["home"] == team) | (rows["away"] == team)]
     if days:
-        start = pd.Timestamp(dt.datetime.now(ZoneInfo(competition.timezone)).date())
+        start = pd.Timestamp(competition.today())
         if not (schedule["date"] >= start).any() or fit.details.run.cut:
             start = pd.Timestamp(fit.details.run.as_of)
         rows = rows[rows["date"].between(start, start + pd.Timedelta(days=days))]
     order = ["date", "kickoff", "round", "home", "away"]
-    return RunRows(described(fit), rows.sort_values(order, ignore_index=True))
+    return RunRows(run_heading(fit), rows.sort_values(order, ignore_index=True))
 
 
 def team_ratings(
@@ -70,22 +67,15 @@ def team_ratings(
 ) -> RunRows:
     """Return the teams by strength, which is attack plus defence, with its 90% interval."""
     if competition.declared.ratings.is_pool:
-        pooled = next(pool_ratings(settings, competition, season, model))
-        run, posterior = pooled.run, pooled.posterior()
+        ratings = next(pool_ratings(settings, competition, season, model))
     else:
         store = Store(settings.store)
-        fit = latest_fit(store, competition, season, model)
-        run, posterior = described(fit), stored_posterior(store, fit)
+        ratings = published_ratings(store, latest_fit(store, competition, season, model))
+    posterior = ratings.posterior()
     attack, defence = posterior.pooled("attack"), posterior.pooled("defence")
     q05, q95 = np.quantile(attack + defence, [0.05, 0.95], axis=0)
-    rows = pd.DataFrame(
-        {
-            "team": posterior.teams,
-            "strength": (attack + defence).mean(axis=0),
-            "q05": q05,
-            "q95": q95,
-        }
-        | {"attack": attack.mean(axis=0), "defence": defence.mean(axis=0)}
-    ).sort_values("strength", ascending=False, ignore_index=True)
+    rows = pd.DataFrame({"team": posterior.teams, "strength": (attack + defence).mean(axis=0)})
+    rows = rows.assign(q05=q05, q95=q95, attack=attack.mean(axis=0), defence=defence.mean(axis=0))
+    rows = rows.sort_values("strength", ascending=False, ignore_index=True)
     rows.insert(0, "rank", rows.index + 1)
-    return RunRows(run, rows)
+    return RunRows(ratings.run, rows)

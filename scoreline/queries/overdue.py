@@ -49,8 +49,8 @@ def overdue_results(
 def _is_break(store: Store, matches: MatchesCommit, start: pd.Timestamp, end: pd.Timestamp) -> bool:
     """Return whether an earlier season also paused over about these days."""
     heads = store.heads("matches", matches.competition)
-    by_order = {season_order(head.season or ""): head for head in heads if head.details.last_result}
-    earlier = [order for order in sorted(by_order) if order < season_order(matches.season or "")]
+    by_order = {season_order(head.season): head for head in heads if head.details.last_result}
+    earlier = [order for order in sorted(by_order) if order < season_order(matches.season)]
     if not earlier:
         return end - start < _LONGEST_BREAK
     for order in earlier[-_SEASONS_COMPARED:]:

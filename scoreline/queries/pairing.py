@@ -12,12 +12,19 @@ import pyarrow.compute as pc
 from scoreline.competitions.competition import Competition
 from scoreline.competitions.stored import open_competition
 from scoreline.errors import InputError
-from scoreline.fitting.posteriors import stored_posterior
 from scoreline.fitting.prediction import Prediction, predict_pairing
 from scoreline.forecast.matrices import matrices_by_match
 from scoreline.models import stored_model
-from scoreline.queries.pools import PoolRatings, pool_ratings, pools_around
-from scoreline.queries.runs import described, latest_fit, rated_teams, run_heading, season_on
+from scoreline.queries.pools import pool_ratings, pools_around
+from scoreline.queries.runs import (
+    RunRatings,
+    computed_ratings,
+    latest_fit,
+    planned_fit,
+    published_ratings,
+    run_heading,
+    season_on,
+)
 from scoreline.settings import Settings
 from scoreline.statuses import AHEAD, DECIDED
 from scoreline.storage.commits import Commit, Scope
@@ -54,11 +61,12 @@ def answer_pairing(
     No answer is hindsight: a day that the stored fit has passed gets a fit of what came before.
     """
     if competition.declared.ratings.is_pool:
-        ratings = pool_ratings(settings, competition, season, model, date)
-        return _pooled(competition, ratings, home, away, neutral, date)
+        choices = pool_ratings(settings, competition, season, model, date)
+        return _pooled(competition, choices, home, away, neutral, date)
     store = Store(settings.store)
     fit = latest_fit(store, competition, season or season_on(store, competition, date), model)
-    teams = rated_teams(store, fit)
+    ratings = published_ratings(store, fit)
+    teams = ratings.teams
     try:
         home, away = (competition.teams.find(name, teams) for name in (home, away))
     except InputError:
@@ -79,15 +87,15 @@ def answer_pairing(
         answer = _stored(store, fit, competition, ahead.head(1))
     elif date and date < fit.details.run.as_of:
         neutral = neutral or bool(played["neutral"].any())
-        answer = _in_the_past(settings, competition, fit, model, (home, away), neutral, date)
+        # A default model may be a user's Stan file, which its published name would not find.
+        model = model or (None if fit.is_default else fit.model)
+        earlier = computed_ratings(
+            planned_fit(settings, competition, fit.season, model, date), date
+        )
+        answer = _forecast(earlier, competition.sport, (home, away), neutral, date)
         answer = replace(answer, match_id=next(iter(played["match_id"]), None))
     else:
-        posterior = stored_posterior(store, fit)
-        forecaster = stored_model(fit.model or "", posterior)
-        forecast = predict_pairing(
-            forecaster, posterior, competition.sport, home, away, neutral, date
-        )
-        answer = PairingAnswer(forecast, described(fit), date)
+        answer = _forecast(ratings, competition.sport, (home, away), neutral, date)
     if answer.match_id:
         played = played[played["match_id"] == answer.match_id]
     prices = store.load(commit, "prices")
@@ -114,10 +122,10 @@ def _among_others(
     if lender := competition.declared.ratings.borrowed_from:
         with suppress(InputError):
             wider = open_competition(settings, lender)
-            lent = season and wider.season_of(competition.season_start(fit.season or ""))
+            lent = season and wider.season_of(competition.season_start(fit.season))
             return answer_pairing(settings, wider, home, away, lent, neutral=neutral, date=date)
     for pool in pools_around(settings, competition):
-        pooled = season and pool.season_of(competition.season_start(fit.season or ""))
+        pooled = season and pool.season_of(competition.season_start(fit.season))
         # A pool that was fitted before this competition's latest results is fitted again.
         ratings = pool_ratings(settings, pool, pooled, date=date, not_before=fit.details.run.as_of)
         with suppress(InputError):
@@ -127,7 +135,7 @@ def _among_others(
 
 def _pooled(
     pool: Competition,
-    choices: Iterable[PoolRatings],
+    choices: Iterable[RunRatings],
     home: str,
     away: str,
     neutral: bool,
@@ -140,10 +148,7 @@ def _pooled(
         except InputError as error:
             refusal = error
             continue
-        posterior = ratings.posterior()
-        forecaster = stored_model(ratings.run["model"], posterior)
-        forecast = predict_pairing(forecaster, posterior, pool.sport, home, away, neutral, date)
-        return PairingAnswer(forecast, ratings.run, date)
+        return _forecast(ratings, pool.sport, (home, away), neutral, date)
     raise refusal
 
 
@@ -164,27 +169,18 @@ def _stored(
     cells = store.load_arrow(fit, "scorelines", columns)
     matrix = matrices_by_match(cells.filter(pc.equal(cells["match_id"], match_id)))[match_id]
     forecast = Prediction.of(matrix, fixture, competition.sport)
-    return PairingAnswer(forecast, described(fit), None if pd.isna(date) else date.date(), match_id)
+    return PairingAnswer(
+        forecast, run_heading(fit), None if pd.isna(date) else date.date(), match_id
+    )
 
 
-def _in_the_past(
-    settings: Settings,
-    competition: Competition,
-    fit: Commit,
-    model: str | None,
-    teams: tuple[str, str],
-    neutral: bool,
-    date: dt.date,
+def _forecast(
+    ratings: RunRatings, sport: str, teams: Iterable[str], neutral: bool, date: dt.date | None
 ) -> PairingAnswer:
-    # Only a question that needs a new fit pays for importing the code that makes one.
-    from scoreline.fitting.on_demand import posterior_as_of
-
-    # A default model may be a user's Stan file, which its published name would not find.
-    model = model or (None if fit.is_default else fit.model)
-    posterior = posterior_as_of(settings, competition, fit.season or "", model, date)
-    forecaster = stored_model(fit.model or "", posterior)
-    forecast = predict_pairing(forecaster, posterior, competition.sport, *teams, neutral, date)
-    return PairingAnswer(forecast, run_heading(fit.competition, fit.season, fit.model, date), date)
+    posterior, (home, away) = ratings.posterior(), teams
+    model = stored_model(ratings.run["model"], posterior)
+    forecast = predict_pairing(model, posterior, sport, home, away, neutral, date)
+    return PairingAnswer(forecast, ratings.run, date)
 
 
 def _result(store: Store, fit: Commit, match: pd.DataFrame) -> dict[str, Any]:

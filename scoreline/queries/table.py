@@ -11,22 +11,15 @@ from scoreline.competitions.stored import latest_commit, table_rules
 from scoreline.errors import InputError
 from scoreline.fingerprint import fingerprint
 from scoreline.fitting.cutoffs import matches_as_of
-from scoreline.queries.runs import described, latest_fit
+from scoreline.queries.runs import latest_fit, run_heading
 from scoreline.storage.commits import Commit
 from scoreline.storage.schemas import TABLES
+from scoreline.storage.schemas.declaration import MODEL_OUTPUT
 from scoreline.storage.store import Store
 
 Frames = dict[str, pd.DataFrame]
 
-_ABOUT_THE_RUN = [
-    "competition",
-    "season",
-    "model",
-    "is_default",
-    "as_of",
-    "run_id",
-    "reconstructed",
-]
+_ABOUT_THE_RUN = [*(column.name for column in MODEL_OUTPUT), "reconstructed"]
 
 
 @dataclass(frozen=True)
@@ -52,25 +45,25 @@ def answer_table(
 ) -> TableAnswer:
     """Return the stored table. A projection is only ever shown beside the table it came from."""
     matches = latest_commit(store, "matches", competition, season)
-    season = matches.season or ""
+    season = matches.season
     real = {name: store.load(matches, name) for name in ("standings", "ties")}
     if all(rows.empty for rows in real.values()):
         reasons = store.load(matches, "notices").query("kind == 'no_table'")["message"]
         raise InputError(f"{competition.name} {season}: {' '.join(reasons)}")
     if real["standings"]["note"].notna().any():
-        return combined(season, real)
+        return table_answer(season, real)
     refit = f"run: scoreline fit {competition.name} --season {season}"
     if not (model or store.current("draws", competition.name, season)):
-        return combined(season, real, note=f"For projections, {refit}")
+        return table_answer(season, real, note=f"For projections, {refit}")
 
     fit, rules = latest_fit(store, competition, season, model), table_rules(competition, matches)
     run, note, shown = fit.details.run, None, real
     if run.rules not in (None, fingerprint(rules.model_dump())):
         note = f"The rules have changed since the fit. For projections, {refit}"
-        return combined(season, real_tables(store.load(matches, "matches"), rules), note=note)
+        return table_answer(season, real_tables(store.load(matches, "matches"), rules), note=note)
     if run.no_projection:
-        return combined(
-            season, real, run=described(fit), note=f"No projection: {run.no_projection}"
+        return table_answer(
+            season, real, run=run_heading(fit), note=f"No projection: {run.no_projection}"
         )
     if run.cut or (matches.details.last_result and matches.details.last_result >= run.as_of):
         known = matches_as_of(store.load(matches, "matches"), False, run.as_of, not run.cut)
@@ -83,8 +76,8 @@ def answer_table(
         projected[name] = history[history["as_of"] == pd.Timestamp(run.as_of)]
     if not _started_from(projected["projection_history"], shown, fit, matches):
         note = f"The results have changed since the fit. For projections, {refit}"
-        return combined(season, real, note=note)
-    return combined(season, shown | projected, described(fit), note)
+        return table_answer(season, real, note=note)
+    return table_answer(season, shown | projected, run_heading(fit), note)
 
 
 def real_tables(matches: pd.DataFrame, rules: TableRules) -> Frames:
@@ -98,7 +91,7 @@ def real_tables(matches: pd.DataFrame, rules: TableRules) -> Frames:
     return tables
 
 
-def combined(
+def table_answer(
     season: str, tables: Frames, run: dict[str, Any] | None = None, note: str | None = None
 ) -> TableAnswer:
     """Return the answer made of whichever real and projected tables there are, by their names."""
@@ -118,10 +111,8 @@ def combined(
         state, doubt = (
             None if pd.isna(value) else value for value in rows[["state", "note"]].iloc[0]
         )
-        rows, note = (
-            rows.drop(columns=["state", "note"]),
-            " ".join(filter(None, (doubt, note))) or None,
-        )
+        rows = rows.drop(columns=["state", "note"])
+        note = " ".join(filter(None, (doubt, note))) or None
     if len(summary := table("projection_history")):
         outlook = summary.filter(regex="^(team$|expected_|p_)").dropna(axis=1, how="all")
         rows = rows.merge(outlook, how="left", on="team")

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from scoreline.errors import InputError
-from scoreline.sources.records import MatchRecord, Side
+from scoreline.sources.records import HomeOrAway, MatchRecord
 from scoreline.statuses import Status
 
 Score = tuple[int, int]
@@ -65,31 +65,21 @@ class Result(NamedTuple):
     """What a score's cells say of a match."""
 
     status: Status
-    home: int | None = None
-    away: int | None = None
+    home_score: int | None = None
+    away_score: int | None = None
     shootout: Score | None = None
     extra_time: bool | None = None
     normal_time_score: Score | None = None
-    awarded_to: Side | None = None
+    awarded_to: HomeOrAway | None = None
     doubt: str | None = None
 
     @property
     def score(self) -> Score | None:
-        return None if self.home is None or self.away is None else (self.home, self.away)
+        home, away = self.home_score, self.away_score
+        return None if home is None or away is None else (home, away)
 
-    def as_match(self, home_team: str, away_team: str) -> MatchRecord:
-        return MatchRecord(
-            home_team,
-            away_team,
-            self.status,
-            self.home,
-            self.away,
-            shootout=self.shootout,
-            extra_time=self.extra_time,
-            normal_time_score=self.normal_time_score,
-            awarded_to=self.awarded_to,
-            doubt=self.doubt,
-        )
+    def as_match(self, home: str, away: str) -> MatchRecord:
+        return MatchRecord(home, away, **self._asdict())
 
 
 class DamagedColumnError(InputError):

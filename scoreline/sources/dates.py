@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from scoreline.errors import InputError
 from scoreline.sources.cells import is_empty, plain
 
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 # These are the positions of the year, the month and the day.
 _ORDERS = {"day": (2, 1, 0), "month": (2, 0, 1), "year": (0, 1, 2)}
 _NUMERIC = re.compile(r"(\d{1,4}) ?([-/.年 ]) ?(\d{1,2}) ?[-/.月 ] ?(\d{1,4})[日.]?")

@@ -21,7 +21,7 @@ from scoreline.sources.cells import (
 from scoreline.sources.dates import DateReader, full_year, read_time
 from scoreline.sources.records import MatchRecord, ParsedSource
 from scoreline.sources.rounds import place_in_round
-from scoreline.sources.tabular import Header, Rows, find_header, naming_row
+from scoreline.sources.tabular import Header, Rows, find_header, naming
 
 Accepts = Callable[[str], bool]
 
@@ -85,7 +85,7 @@ def parse_rows(
     dates = DateReader(respelled, date_order)
     matches = []
     for number, row in wanted:
-        with naming_row(number):
+        with naming(f"row {number}"):
             if not _UNDECIDED.search(plain(row["home"] + row["away"])):
                 matches.append(_match(row, dates))
     if not matches:

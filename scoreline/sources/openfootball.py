@@ -9,8 +9,8 @@ from typing import Any
 from scoreline.errors import InputError
 from scoreline.sources.cells import Result, Score, as_count, plain
 from scoreline.sources.dates import read_time
-from scoreline.sources.outcomes import with_status
 from scoreline.sources.records import MatchRecord, ParsedSource
+from scoreline.sources.result_details import with_status
 from scoreline.sources.rounds import place_in_round
 from scoreline.sources.team_labels import separate_countries
 

@@ -6,16 +6,15 @@ import re
 
 from scoreline.errors import InputError
 from scoreline.sources.cells import Result, Score
-from scoreline.sources.dates import read_time
+from scoreline.sources.dates import MONTHS, read_time
 from scoreline.sources.openfootball import completed, result_of
-from scoreline.sources.outcomes import with_status
 from scoreline.sources.records import MatchRecord, ParsedSource
+from scoreline.sources.result_details import with_status
 from scoreline.sources.rounds import read_round, read_stage
 from scoreline.sources.tabular import MOST_ROWS
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-_MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]*"
+_MONTH = rf"(?:{'|'.join(MONTHS)})[a-z]*"
 _DATE = re.compile(
     rf"\[?(?:(?P<weekday>{'|'.join(_WEEKDAYS)})[a-z]*,? )?"
     rf"(?:(?P<month>{_MONTH})[/ ](?P<day>\d\d?)|(?P<day_first>\d\d?) (?P<month_last>{_MONTH}))"
@@ -117,7 +116,7 @@ class _LineReader:
 
     def _read_date(self, found: re.Match[str]) -> dt.date:
         """Return the date. A missing year is the season's one that fits the weekday."""
-        month = _MONTHS.index((found["month"] or found["month_last"])[:3].lower()) + 1
+        month = MONTHS.index((found["month"] or found["month_last"])[:3].lower()) + 1
         day = int(found["day"] or found["day_first"])
         dates = [
             dt.date(year, month, day)

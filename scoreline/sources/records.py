@@ -1,12 +1,13 @@
 """What every match parser returns: the source's own words, before any competition's rules."""
 
 import datetime as dt
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from scoreline.statuses import Status
+from scoreline.statuses import DECIDED, Status
 
-Side = Literal["home", "away"]
+HomeOrAway = Literal["home", "away"]
 
 
 class ScoringEvents(NamedTuple):
@@ -73,7 +74,7 @@ class MatchRecord:
     normal_time_score: tuple[int, int] | None = None
     shootout: tuple[int, int] | None = None
     # This is the winner of an awarded match for which the source gives no score.
-    awarded_to: Side | None = None
+    awarded_to: HomeOrAway | None = None
     home_events: ScoringEvents | None = None
     away_events: ScoringEvents | None = None
     # These are the home and away tries, also where the source does not count the kicks.
@@ -85,7 +86,6 @@ class MatchRecord:
     prices: tuple[Price, ...] = ()
     home_statistics: SideStatistics | None = None
     away_statistics: SideStatistics | None = None
-    source_url: str | None = None
     # This says why the row's result cannot be trusted. Ingest then holds the row back.
     doubt: str | None = None
 
@@ -111,3 +111,14 @@ class ParsedSource:
     unread: list[str] = field(default_factory=list)
     # This is the kind of site that the source came from, or `file` for a user's own.
     layout: str = "file"
+
+
+def added_up(matches: Iterable[Any]) -> dict[str, StatedStanding]:
+    """Return the row that the league matches give each team, to compare with a page's own."""
+    totals: dict[str, tuple[int, int, int]] = {}
+    for match in (match for match in matches if not match.playoff):
+        home, away = match.home_score or 0, match.away_score or 0
+        for team, ours, theirs in (match.home, home, away), (match.away, away, home):
+            played, scored, conceded = totals.get(team, (0, 0, 0))
+            totals[team] = played + (match.status in DECIDED), scored + ours, conceded + theirs
+    return {team: StatedStanding(team, *total) for team, total in totals.items()}

@@ -16,11 +16,10 @@ from scoreline.sources.cells import (
 )
 from scoreline.sources.columns import alike
 from scoreline.sources.dates import DateReader, read_time
-from scoreline.sources.outcomes import outcome_of
 from scoreline.sources.records import MatchRecord, ParsedSource
+from scoreline.sources.result_details import add_statistics, with_details
 from scoreline.sources.rounds import place_in_round, read_leg, settle_unknown_rounds
 from scoreline.sources.score_columns import ScoreColumns, refuse_unnamed_scores
-from scoreline.sources.side_statistics import add_statistics
 from scoreline.sources.tabular import Header, Row, Rows, heading_key
 from scoreline.sources.team_labels import (
     drop_ranks,
@@ -141,7 +140,7 @@ class _RowReader:
     def read(self, row: Row) -> MatchRecord:
         if not (row["home_team"] and row["away_team"]):
             raise InputError("a team's name is missing")
-        result = outcome_of(self.scores.read(row), row, is_normal_time=self._is_normal_time)
+        result = with_details(self.scores.read(row), row, is_normal_time=self._is_normal_time)
         date, time = self._dates.read(row.get("date", ""))
         time = (time or read_time(row.get("time", ""))) if self._has_times else None
         match = result.as_match(row["home_team"], row["away_team"])

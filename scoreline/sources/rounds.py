@@ -35,7 +35,7 @@ _STANDARD_NAMES = {
 }
 
 
-class Round(NamedTuple):
+class RoundLabel(NamedTuple):
     stage: str | None = None
     number: int | None = None
     leg: int | None = None
@@ -55,22 +55,22 @@ def is_regular(label: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def read_stage(label: str) -> Round:
+def read_stage(label: str) -> RoundLabel:
     """Read a label that names a stage. The usual knockout rounds get one spelling."""
     if is_empty(label) or is_regular(label):
-        return Round()
+        return RoundLabel()
     leg, words = read_leg(label), _LEG.sub("", plain(label)).replace("_", " ")
     for spellings, name in _STANDARD_NAMES.items():
         if re.fullmatch(spellings, words):
-            return Round(name, leg=leg, is_knockout=True)
+            return RoundLabel(name, leg=leg, is_knockout=True)
     if group := re.fullmatch(r"(?:group|gruppe|grupo) (\w)", words):
-        return Round(f"Group {group[1].upper()}")
+        return RoundLabel(f"Group {group[1].upper()}")
     is_knockout = _KNOCKOUT.search(words) is not None
-    return Round(words.capitalize() if leg else label, leg=leg, is_knockout=is_knockout)
+    return RoundLabel(words.capitalize() if leg else label, leg=leg, is_knockout=is_knockout)
 
 
 @lru_cache(maxsize=1024)
-def read_round(label: str) -> Round:
+def read_round(label: str) -> RoundLabel:
     """Read a label that gives a round's number, a stage, or both: `Clausura - 3`."""
     stage = read_stage(label)
     if stage.is_knockout or not (found := _NUMBERED.fullmatch(label.replace("\u3000", " "))):

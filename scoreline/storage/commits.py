@@ -59,7 +59,7 @@ class Change:
 class Commit(Generic[D]):
     kind: Kind
     competition: str | None
-    season: str | None
+    season: str
     model: str | None
     sequence: int
     run_id: str

@@ -105,6 +105,4 @@ def _scope_columns(table: Table) -> tuple[str, ...]:
 def _entry(table: Table, part: TablePart) -> _Entry:
     commit = part.commit
     version = commit.tables[table.name] + " default" * part.is_default
-    return _Entry(
-        table.name, commit.competition or "", commit.season or "", commit.model or "", version
-    )
+    return _Entry(table.name, commit.competition or "", commit.season, commit.model or "", version)

@@ -18,7 +18,7 @@ from scoreline.storage.schemas.declaration import Table
 from scoreline.storage.schemas.matches import SOURCE_MATCHES
 from scoreline.storage.store import Store, parquet_options, preferred
 
-Format = Literal["parquet", "csv"]
+FileFormat = Literal["parquet", "csv"]
 
 # Spreadsheets run a cell that starts like this, even one in quotes.
 FORMULA_START = "^([\\s\u3000]*[=+\\-@＝＋－＠]|[\t\r])"
@@ -32,7 +32,7 @@ class TablePart(NamedTuple):
 
 
 def export(
-    store: Store, folder: Path, file_format: Format = "parquet", tables: Iterable[str] = ()
+    store: Store, folder: Path, file_format: FileFormat = "parquet", tables: Iterable[str] = ()
 ) -> dict[Path, int]:
     """Write every model's current run, one season at a time, and return the rows by file."""
     written = {}
@@ -79,7 +79,9 @@ def load_part(store: Store, part: TablePart, table: str) -> pa.Table:
     return rows.set_column(position, rows.field(position), pa.repeat(part.is_default, len(rows)))
 
 
-def _replace(path: Path, file_format: Format, schema: pa.Schema, parts: Iterable[pa.Table]) -> int:
+def _replace(
+    path: Path, file_format: FileFormat, schema: pa.Schema, parts: Iterable[pa.Table]
+) -> int:
     """Write the file whole or not at all, and return its number of rows."""
     partial, count = path.with_name(f".{uuid.uuid4().hex}.partial"), 0
     try:
@@ -98,7 +100,7 @@ def _replace(path: Path, file_format: Format, schema: pa.Schema, parts: Iterable
 
 
 def _writer(
-    file: BinaryIO, file_format: Format, schema: pa.Schema
+    file: BinaryIO, file_format: FileFormat, schema: pa.Schema
 ) -> pq.ParquetWriter | csv.CSVWriter:
     if file_format == "parquet":
         return pq.ParquetWriter(file, schema, **parquet_options(schema))

@@ -4,23 +4,15 @@ import datetime as dt
 import gzip
 import hashlib
 import json
-from typing import NamedTuple
 
 from scoreline.storage.store import Store
 
 
-class Snapshot(NamedTuple):
-    source_url: str
-    fetched_at: dt.datetime
-    sha256: str
-
-
-def keep_snapshot(store: Store, source_url: str, content: bytes) -> Snapshot:
+def keep_snapshot(store: Store, source_url: str, content: bytes) -> None:
     """Keep a page as it was read, unless the same content is kept already."""
-    snapshot = Snapshot(source_url, dt.datetime.now(dt.UTC), hashlib.sha256(content).hexdigest())
-    label = f"raw/{snapshot.sha256}.json"
-    if store.files.read(label) is None:
+    sha256 = hashlib.sha256(content).hexdigest()
+    label = {"source_url": source_url, "fetched_at": str(dt.datetime.now(dt.UTC)), "sha256": sha256}
+    if store.files.read(f"raw/{sha256}.json") is None:
         store.initialise()
-        store.files.create(f"raw/{snapshot.sha256}.gz", gzip.compress(content, 1, mtime=0))
-        store.files.create(label, json.dumps(snapshot._asdict(), default=str).encode())
-    return snapshot
+        store.files.create(f"raw/{sha256}.gz", gzip.compress(content, 1, mtime=0))
+        store.files.create(f"raw/{sha256}.json", json.dumps(label).encode())

@@ -257,7 +257,7 @@ class Store:
         files = {name: key for name, key in inherited.items() if name in change.kept}
         files |= {name: run_key(run_id, name) for name in change.tables}
         return Commit(
-            *scope,
+            **scope._asdict(),
             sequence=parent.sequence + 1 if parent else 1,
             run_id=run_id,
             committed_at=dt.datetime.now(dt.UTC).isoformat(timespec="microseconds"),

@@ -4,8 +4,8 @@ import pytest
 from scoreline.baseball.advancement import rule_named
 from scoreline.baseball.api import best_lineup, compare_lineups
 from scoreline.baseball.hitters import HitterReader
+from scoreline.baseball.lineup import best_nine
 from scoreline.baseball.orders import expected_runs, rank_orders
-from scoreline.baseball.selection import best_nine
 from scoreline.errors import InputError
 from tests.support.baseball import HITTER_COUNTS, HITTERS
 

@@ -9,7 +9,7 @@ from scoreline.baseball.inputs import download_season, read_inputs
 from scoreline.baseball.years import parse_years, years_label
 from scoreline.errors import FetchError, HeldBackError, InputError
 from scoreline.storage.credits import RETROSHEET_NOTICE, STATCAST_NOTICE
-from scoreline.storage.schemas.baseball import TABLES
+from scoreline.storage.schemas import TABLES
 from tests.support.baseball import (
     THREE_EVENT,
     league_games,
@@ -49,7 +49,7 @@ def test_a_season_publishes_every_table_with_the_notice(publish, store):
     assert published.league == "National League"
     assert RETROSHEET_NOTICE in published.credits
     (commit,) = store.heads("baseball")
-    for table in TABLES:
+    for table in (each for each in TABLES.values() if each.kind == "baseball"):
         file = pq.read_table(pa.BufferReader(store.files.read(commit.tables[table.name])))
         assert set(file["season"].to_pylist()) == {"2023"}
         assert RETROSHEET_NOTICE in file.schema.metadata[b"credit"].decode()

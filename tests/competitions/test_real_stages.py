@@ -27,7 +27,7 @@ def test_real_splits(tables, load, store, name, path, points, split):
         projection = projected(known, load(name).rules(year), coin_flips, 2000)
         totals = projection.chances.groupby("outcome")["probability"].sum()
         assert (totals["title"], totals[table["section"][0]]) == pytest.approx((1, 6))
-        in_top_six = projection.ranks.query("rank <= 6 and probability > 0")
+        in_top_six = projection.projections.query("rank <= 6 and probability > 0")
         assert (set(in_top_six["team"]) == top) == (days >= 0)
 
 

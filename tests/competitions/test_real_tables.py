@@ -7,8 +7,7 @@ import pandas as pd
 import pytest
 
 from scoreline.fitting.cutoffs import matches_as_of
-from scoreline.league.standings import standings
-from tests.support.tables import match, season
+from tests.support.tables import match, season, standings
 
 
 def places(table, first=1):

@@ -86,7 +86,10 @@ def test_an_undated_result_waits_while_another_source_dates_it_next_month(league
     grid = edited([*LIVE[:8], LIVE[11]], date=None)
     assert "not due until" in league.scrape(grid, "grid.csv", SEASON).notices[0]
     assert listed(league.rows()) == listed(so_far(8, LIVE))
-    monkeypatch.setattr("scoreline.ingest.update.today_in", lambda _: TODAY + dt.timedelta(days=3))
+    monkeypatch.setattr(
+        "scoreline.competitions.competition.Competition.today",
+        lambda _: TODAY + dt.timedelta(days=3),
+    )
     league.scrape(grid, "grid.csv", SEASON)
     assert league.results() == listed([*LIVE[:8], grid[-1]])
 

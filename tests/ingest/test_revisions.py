@@ -113,7 +113,7 @@ def test_a_few_deleted_results_go_and_more_wait_for_a_prompt_that_lists_them_all
 def test_an_undated_result_keeps_the_day_that_it_was_first_seen(league, monkeypatch):
     rows = edited(ROWS, date=None)
     with monkeypatch.context() as patch:
-        patch.setattr("scoreline.ingest.update.today_in", lambda _: week(3))
+        patch.setattr("scoreline.competitions.competition.Competition.today", lambda _: week(3))
         league.give(rows[:4], season="2024")
     league.give([rows[0]._replace(score="5-5"), *rows[1:6]], season="2024")
     seen = [match["first_seen"] for match in league.read()]

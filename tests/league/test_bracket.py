@@ -3,11 +3,10 @@
 import pytest
 
 from scoreline.competitions.catalogue import load_competition
-from scoreline.competitions.rules import NoTable, TableRules
+from scoreline.competitions.rules import TableRules
 from scoreline.competitions.stages import Knockout
-from scoreline.errors import InputError
-from scoreline.league.grounds import declared_hosts
-from scoreline.league.standings import standing_tables
+from scoreline.errors import InputError, NoTable
+from scoreline.league.standings import declared_hosts, standing_tables
 from tests.support.tables import coin_flips, match, projected, season
 
 LEAGUE = ["A 1-0 B", "A 1-0 C", "A 1-0 D", "B 1-0 C", "B 1-0 D", "C 1-0 D"]
@@ -102,7 +101,7 @@ def test_a_cup_has_no_chances_until_all_who_enter_are_known():
     cup = TableRules(stages=[Knockout(name="semi-final", newcomers=4), FINAL])
     with pytest.raises(NoTable, match="4 teams enter in semi-final"):
         projected(["A v B"], cup, coin_flips)
-    assert projected(["A v B", "C v D"], cup, coin_flips).ranks is None
+    assert projected(["A v B", "C v D"], cup, coin_flips).projections is None
 
 
 @pytest.mark.parametrize(

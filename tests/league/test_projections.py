@@ -4,13 +4,13 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from scoreline.competitions.rules import DEFAULT_RULES, Deduction, NoTable, TableRules
+from scoreline.competitions.rules import DEFAULT_RULES, Deduction, TableRules
+from scoreline.errors import NoTable
 from scoreline.league import simulation
 from scoreline.league.match_points import match_points
-from scoreline.league.standings import standings
 from scoreline.storage.schemas import TABLES
 from scoreline.storage.schemas.declaration import MODEL_OUTPUT
-from tests.support.tables import always, coin_flips, match, season
+from tests.support.tables import always, coin_flips, match, season, standings
 from tests.support.tables import projected as project
 
 FOOTBALL, RUGBY = DEFAULT_RULES["football"], DEFAULT_RULES["rugby"]
@@ -21,7 +21,7 @@ def projected(matches, rules, *rest):
 
 
 def summary(*arguments):
-    return projected(*arguments).summary.set_index("team")
+    return projected(*arguments).projection_history.set_index("team")
 
 
 def test_chances_match_a_hand_calculation(monkeypatch):
@@ -55,7 +55,7 @@ def test_simulated_seasons_are_ranked_as_real_ones(again):
             expected.update({(team, rank + step): 1 / sharing / 40 for step in range(sharing)})
 
     fixtures = [f"{home} v {away}" for home, away in pairs[1::2]]
-    ranks = projected(played + fixtures, rules, always(*scores), 40).ranks
+    ranks = projected(played + fixtures, rules, always(*scores), 40).projections
     assert len(ranks) == 25
     for row in ranks.itertuples():
         assert row.probability == pytest.approx(expected[row.team, row.rank])
@@ -88,17 +88,20 @@ def test_groups_have_their_own_places_and_shootouts_are_even():
     rules = TableRules(shootout_win=2, shootout_loss=1, playoffs=(1, 1), relegation=(-1, -1))
     matches = [match("Ash v Elm", stage="East"), match("Fir 1-0 Oak", stage="West")]
     projection = projected(matches, rules, always(1, 1))
-    table = projection.summary.set_index("team")
+    table = projection.projection_history.set_index("team")
     assert table["p_title"].isna().all()
     assert table.loc["Ash", "p_playoffs"] == pytest.approx(0.5, abs=0.015)
     assert table.loc["Ash", "expected_points"] == pytest.approx(1.5, abs=0.015)
     assert table.loc["Oak", "p_relegation"] == 1
-    assert set(projection.ranks["rank"]) == {1, 2}
+    assert set(projection.projections["rank"]) == {1, 2}
 
 
 def test_frames_have_the_published_columns():
     projection = projected(["Ash v Elm"], FOOTBALL, coin_flips, 10)
-    frames = {"projections": projection.ranks, "projection_history": projection.summary}
+    frames = {
+        "projections": projection.projections,
+        "projection_history": projection.projection_history,
+    }
     frames |= {name: getattr(projection, name) for name in ("chances", "importance", "tie_chances")}
     for name, rows in frames.items():
         published = TABLES[name].arrow_schema.names[len(MODEL_OUTPUT) :]

@@ -2,11 +2,12 @@
 
 import pytest
 
-from scoreline.competitions.rules import NoTable, TableRules
+from scoreline.competitions.rules import TableRules
 from scoreline.competitions.stages import Split
-from scoreline.league.standings import owed_fixtures, standings
+from scoreline.errors import NoTable
+from scoreline.league.standings import owed_fixtures
 from scoreline.operations.demo_data import round_robin
-from tests.support.tables import coin_flips, projected, season
+from tests.support.tables import coin_flips, projected, season, standings
 
 TEAMS = "ABCDEFGH"
 
@@ -53,9 +54,9 @@ def test_a_table_says_how_far_it_can_be_trusted(matches, rules, state):
             projected(matches, rules, coin_flips)
         assert set(table["note"]) == {str(refusal.value)}
     else:
-        assert projected(matches, rules, coin_flips, 10).summary["p_title"].sum() == pytest.approx(
-            1
-        )
+        assert projected(matches, rules, coin_flips, 10).projection_history[
+            "p_title"
+        ].sum() == pytest.approx(1)
 
 
 def test_the_fixtures_after_a_split_are_owed_once_it_is_reached():

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scoreline.competitions.rules import DEFAULT_RULES, Deduction, NoTable, TableRules
-from scoreline.league.standings import standings
-from tests.support.tables import match, season
+from scoreline.competitions.rules import DEFAULT_RULES, Deduction, TableRules
+from scoreline.errors import NoTable
+from tests.support.tables import match, season, standings
 
 FOOTBALL, RUGBY = DEFAULT_RULES["football"], DEFAULT_RULES["rugby"]
 HEAD_TO_HEAD = ("points", "head_to_head_points", "head_to_head_difference", "difference", "scored")

@@ -3,7 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from scoreline.errors import NoTable
 from scoreline.league.projections import project
+from scoreline.league.standings import standing_tables
 from scoreline.models.base import Posterior, SimulatedScores
 from scoreline.storage.schemas.matches import MATCHES
 
@@ -66,3 +68,11 @@ def projected(matches, rules, script, seasons=20_000):
     teams = tuple(sorted({*matches["home"], *matches["away"]}, reverse=True))
     rng = np.random.default_rng(1)
     return project(matches, rules, Scripted(script), Posterior(teams, {}, None), rng, seasons)
+
+
+def standings(matches, rules):
+    """Return the rows of `standings`, or raise `NoTable`."""
+    tables, reason = standing_tables(matches, rules)
+    if reason:
+        raise NoTable(reason)
+    return tables["standings"]

@@ -11,7 +11,7 @@ import numpy as np
 
 from scoreline.baseball.advancement import FEWEST_OUTS, OUTCOMES, learnt_outcomes
 from scoreline.baseball.sources.batting_columns import (
-    LABELS,
+    LABEL_HEADINGS,
     NUMBERS,
     check_complete,
     find_batting_header,
@@ -86,7 +86,7 @@ def _rows(rows: Rows, sheet: str) -> Iterator[_Row]:
             headings = sum(map(bool, table[header.row])) - (table is not rows)
             check_complete(header, headings - len(header.columns))
         for number, cells in header.records(table):
-            labels = Labels(**{name: cells.pop(name, "") for name in LABELS})
+            labels = Labels(**{name: cells.pop(name, "") for name in LABEL_HEADINGS})
             if any(text.strip(_DASHES) for text in cells.values()):
                 yield _Row(f"sheet {sheet}: " * bool(sheet) + f"row {number}", labels, cells)
         return

@@ -21,7 +21,7 @@ NUMBERS = {
     "SH": ("SAC", "sac bunt", "sacrifice bunts", "sacrifice hits", "犠打", "희생번트", "희타"),
     "SF": ("sac fly", "sacrifice fly", "sacrifice flies", "犠飛", "희생플라이", "희비"),
 }
-LABELS = {
+LABEL_HEADINGS = {
     "name": (
         *("player", "player name", "full name", "batter", "hitter", "last name, first name"),
         *("last name", "選手", "選手名", "名前", "선수명", "선수", "이름", "player id"),
@@ -42,7 +42,7 @@ def find_batting_header(rows: Rows) -> Header | None:
     for index, row in first_rows(rows):
         top[index] = _plain_headings(row)
     for required in _ENOUGH:
-        if header := find_header(top, NUMBERS | LABELS, required):
+        if header := find_header(top, NUMBERS | LABEL_HEADINGS, required):
             return header
     return None
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from scoreline.baseball.plays import Groups, PlayByPlay, plays_table
-from scoreline.baseball.sources.statcast_context import context_columns, league_of, player_names
+from scoreline.baseball.plays import PlayByPlay, Stretches, plays_table
+from scoreline.baseball.sources.statcast_context import context_columns, league_name, player_names
 from scoreline.baseball.states import Event, after_walk, ends_plate_appearance
 from scoreline.errors import InputError
 
@@ -68,7 +68,7 @@ def read_pitches(pitches: pd.DataFrame) -> PlayByPlay:
             f"{len(doubtful)} half-innings lack a batter or do not add up, and are not counted: "
             f"{', '.join(doubtful[:10])}."
         )
-    return PlayByPlay(plays, player_names(pitches), tuple(notes), league_of(pitches))
+    return PlayByPlay(plays, player_names(pitches), tuple(notes), league_name(pitches))
 
 
 def _partial_games(pitches: pd.DataFrame) -> list[int]:
@@ -128,7 +128,11 @@ def _plays(pitches: pd.DataFrame) -> tuple[pa.Table, list[str]]:
             *("outs_when_up", "bases", "bat_score"),
         )
     )
-    games, halves, batters = Groups(game), Groups(game, inning, bottom), Groups(game, number)
+    games, halves, batters = (
+        Stretches(game),
+        Stretches(game, inning, bottom),
+        Stretches(game, number),
+    )
     outs_after = np.where(halves.is_last, 3, np.roll(outs, -1))
     bases_after = np.where(halves.is_last, 0, np.roll(bases, -1))
     runs = np.where(halves.is_last, np.roll(pitches["fld_score"], -1), np.roll(score, -1)) - score
@@ -159,8 +163,8 @@ def _plays(pitches: pd.DataFrame) -> tuple[pa.Table, list[str]]:
     rows = np.flatnonzero(is_batter | has_changed)
     played = pitches.iloc[rows]
     plays = plays_table(
-        Groups(game[rows]),
-        Groups(halves.of_row[rows]),
+        Stretches(game[rows]),
+        Stretches(halves.of_row[rows]),
         ~np.isin(halves.of_row[rows], doubtful),
         game_id=pa.array(game[rows]).cast(pa.string()),
         inning=inning[rows],

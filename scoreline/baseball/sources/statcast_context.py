@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from scoreline.baseball.plays import Groups
+from scoreline.baseball.plays import Stretches
 from scoreline.baseball.states import INNINGS
 
 # Retrosheet's letter for each of Statcast's descriptions. Any other is `U`, for unknown.
@@ -31,7 +31,7 @@ _MAJOR_LEAGUE_TEAMS = (
 
 
 def context_columns(
-    pitches: pd.DataFrame, rows: np.ndarray, games: Groups, batters: Groups
+    pitches: pd.DataFrame, rows: np.ndarray, games: Stretches, batters: Stretches
 ) -> dict[str, object]:
     """Return the columns of `plays` for the pitches in `rows`. What an export lacks is null."""
     played = pitches.iloc[rows]
@@ -77,16 +77,16 @@ def player_names(pitches: pd.DataFrame) -> dict[str, str]:
     return names
 
 
-def league_of(pitches: pd.DataFrame) -> str | None:
+def league_name(pitches: pd.DataFrame) -> str | None:
     """Return the league's name, if it is known. Savant exports minor leagues in the same form."""
     is_major = pitches["home_team"].isin(_MAJOR_LEAGUE_TEAMS.split()).all()
     return "Major League Baseball" if is_major else None
 
 
-def _scheduled_innings(pitches: pd.DataFrame, games: Groups) -> np.ndarray:
+def _scheduled_innings(pitches: pd.DataFrame, games: Stretches) -> np.ndarray:
     """Tell seven-inning doubleheaders by their end, or by a runner placed in the eighth."""
     inning = pitches["inning"].to_numpy()
-    is_placed = (inning == _SHORT_GAME_INNINGS + 1) & Groups(games.of_row, inning).is_first
+    is_placed = (inning == _SHORT_GAME_INNINGS + 1) & Stretches(games.of_row, inning).is_first
     is_placed &= pitches["bases"].to_numpy() > 0
     is_short = games.at_end(inning) == _SHORT_GAME_INNINGS
     is_short |= np.isin(games.of_row, games.of_row[is_placed])

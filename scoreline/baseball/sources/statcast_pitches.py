@@ -104,7 +104,7 @@ def parse_pitches(cells: pd.DataFrame) -> pd.DataFrame:
     return pitches
 
 
-def in_order(exports: Sequence[pd.DataFrame]) -> pd.DataFrame:
+def joined_exports(exports: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """Join exports, which may overlap, in the order in which the pitches were thrown."""
     return pd.concat(exports).drop_duplicates(_PITCH).sort_values(_PITCH, ignore_index=True)
 

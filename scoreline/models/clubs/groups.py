@@ -16,7 +16,7 @@ _ROUND = "round: "
 _LEAST_ENTRANTS = 5
 
 
-class Kind(IntEnum):
+class GroupKind(IntEnum):
     """Says which scale is the sd of a new group's gap."""
 
     COUNTRY = 1
@@ -27,17 +27,17 @@ class Kind(IntEnum):
 class NewGroup(NamedTuple):
     parent: str | None
     divisions_below: int
-    kind: Kind
+    kind: GroupKind
 
 
-class Groups:
+class GroupTree:
     """The groups of a season: those that earlier seasons knew, and then the new ones."""
 
     def __init__(self, old: Iterable[str], divisions: Mapping[str, Division]) -> None:
         self._old, self._divisions = list(old), divisions
         self._new: dict[str, NewGroup] = {}
-        self._add(TOP_DIVISIONS, None, 0, Kind.LEVEL)
-        self._add(OTHER_COUNTRIES, TOP_DIVISIONS, 0, Kind.COUNTRY)
+        self._add(TOP_DIVISIONS, None, 0, GroupKind.LEVEL)
+        self._add(OTHER_COUNTRIES, TOP_DIVISIONS, 0, GroupKind.COUNTRY)
         for name in sorted(divisions, key=lambda name: divisions[name].tier):
             self._add_league(name)
 
@@ -61,9 +61,9 @@ class Groups:
         if not country and len({self._divisions[name].top_division for name in tiers}) != 1:
             return OTHER_COUNTRIES
         if not tiers:
-            return self._add(f"country: {country}", OTHER_COUNTRIES, 0, Kind.COUNTRY)
+            return self._add(f"country: {country}", OTHER_COUNTRIES, 0, GroupKind.COUNTRY)
         lowest = max(tiers, key=tiers.__getitem__)
-        return self._add(f"below: {lowest}", lowest, 1, Kind.LEVEL)
+        return self._add(f"below: {lowest}", lowest, 1, GroupKind.LEVEL)
 
     def of_entry(self, ties: pd.DataFrame, outsiders: list[str]) -> list[str]:
         """Return the group of the cup and round in which each outsider first plays."""
@@ -78,7 +78,7 @@ class Groups:
             # The clubs that are spared a round are taken to be a division better.
             for position, name in enumerate(sizes.index):
                 later = int((sizes.iloc[position + 1 :] >= _LEAST_ENTRANTS).sum())
-                self._add(name, None, later, Kind.LEVEL)
+                self._add(name, None, later, GroupKind.LEVEL)
         return entries["entry"].tolist()
 
     def stan_data(self) -> dict[str, Any]:
@@ -101,11 +101,11 @@ class Groups:
         }
         if steps:
             nearest = min(steps, key=lambda other: abs(steps[other]))
-            self._add(name, nearest, steps[nearest], Kind.DIVISION)
+            self._add(name, nearest, steps[nearest], GroupKind.DIVISION)
         else:
-            self._add(name, TOP_DIVISIONS, own.tier - 1, Kind.COUNTRY)
+            self._add(name, TOP_DIVISIONS, own.tier - 1, GroupKind.COUNTRY)
 
-    def _add(self, name: str, parent: str | None, divisions_below: int, kind: Kind) -> str:
+    def _add(self, name: str, parent: str | None, divisions_below: int, kind: GroupKind) -> str:
         if name not in self._old:
             self._new.setdefault(name, NewGroup(parent, divisions_below, kind))
         return name

@@ -35,7 +35,7 @@ _ROWS = {"clubs": ClubRating, "places": LeaguePlace, "priors": Prior}
 
 
 @dataclass(frozen=True)
-class SeasonEnd:
+class PoolHandover:
     """A summary of a pool's posterior. Its fields are the model's `State`."""
 
     groups: list[str] = field(default_factory=list)

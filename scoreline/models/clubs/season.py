@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from scoreline.models.base import TrainingData
-from scoreline.models.clubs.groups import OTHER_COUNTRIES, Groups
-from scoreline.models.clubs.handover import ClubRating, LeaguePlace, SeasonEnd, club_ratings
+from scoreline.models.clubs.groups import OTHER_COUNTRIES, GroupTree
+from scoreline.models.clubs.handover import ClubRating, LeaguePlace, PoolHandover, club_ratings
 from scoreline.models.clubs.leagues import LeagueRatings
 from scoreline.models.clubs.priors import PRIORS, SCALES
 from scoreline.models.football.priors import PRIORS as LEAGUE_PRIORS
 from scoreline.models.football.priors import carried_priors, summarised
-from scoreline.models.match_data import results_data
+from scoreline.models.match_data import match_data
 from scoreline.stan.interface import Draws
 
 _UNRATED = ClubRating(OTHER_COUNTRIES, 0, 0, 0, 1)
@@ -21,7 +21,7 @@ _UNRATED = ClubRating(OTHER_COUNTRIES, 0, 0, 0, 1)
 class PoolSeason:
     def __init__(self, training: TrainingData) -> None:
         self._training = training
-        self._last = last = SeasonEnd.from_state(training.previous)
+        self._last = last = PoolHandover.from_state(training.previous)
         today = training.as_of.toordinal()
         self._breaks = max(round((today - (last.day or today)) / 365), 1)
         self._remembered = last.aged_clubs(self._breaks)
@@ -38,7 +38,7 @@ class PoolSeason:
         # This is the order in which Stan numbers them.
         self.clubs = pd.Index([*self._outsiders, *self._members.index])
 
-        self.groups = Groups(last.groups, training.divisions)
+        self.groups = GroupTree(last.groups, training.divisions)
         countries = map(training.countries.get, self._outsiders)
         self._countries = [self.groups.of_country(country) for country in countries]
         self._entries = self.groups.of_entry(training.matches, self._outsiders)
@@ -59,7 +59,7 @@ class PoolSeason:
             **{f"{name}_prior": list(prior) for name, prior in self.priors.items()},
         }
 
-    def end(self, draws: Draws) -> SeasonEnd:
+    def end(self, draws: Draws) -> PoolHandover:
         """Summarise Stan's draws, with the average club as zero."""
         gaps = draws["gap"] - draws["average_strength"][..., None] * ~self.groups.are_rounds
         gaps = gaps.reshape(-1, gaps.shape[2])
@@ -67,7 +67,7 @@ class PoolSeason:
         groups = [*self._countries, *self._members["league"]]
         ratings = club_ratings(groups, strengths, gaps[:, self.groups.numbers(groups) - 1])
         places = self._members[["league", "strength", "strength_sd"]].round(6)
-        return SeasonEnd(
+        return PoolHandover(
             self.groups.names,
             gaps.mean(axis=0).round(6).tolist(),
             np.cov(gaps.T).round(8).tolist(),
@@ -110,7 +110,7 @@ class PoolSeason:
         sides = pd.concat([ties["home"], ties["away"]])
         changes = self.leagues.changes_since(sides, pd.concat([ties["date"]] * 2))
         edge_then = changes[: len(ties)] - changes[len(ties) :]
-        return results_data(ties, self.clubs) | {"edge_then": edge_then}
+        return match_data(ties, self.clubs) | {"edge_then": edge_then}
 
     def _mover_data(self) -> dict[str, Any]:
         moves = [

@@ -11,7 +11,7 @@ from scoreline.models.football.history import RATINGS
 from scoreline.models.football.model import Dynamic
 from scoreline.models.football.periods import calendar_weeks, days
 from scoreline.models.guided import guided_fit
-from scoreline.models.match_data import results_data
+from scoreline.models.match_data import match_data
 from scoreline.models.nations.outlook import NationsOutlook
 from scoreline.models.nations.priors import PRIORS
 from scoreline.models.nations.state import opening_priors, opening_teams, year_end
@@ -40,7 +40,7 @@ class Nations(Dynamic):
         priors = opening_priors(previous, training.priors, weeks_before)
         teams = opening_teams(previous, training.teams)
         data = {
-            **results_data(training.played, pd.Index(training.teams)),
+            **match_data(training.played, pd.Index(training.teams)),
             **teams,
             **{f"{name}_prior": list(prior) for name, prior in priors.items()},
             "teams": len(training.teams),

@@ -7,11 +7,10 @@ from lxml.html import HtmlElement
 
 from scoreline.sources.wikipedia import markup
 from scoreline.sources.wikipedia.boxes import find_box, read_box
-from scoreline.sources.wikipedia.bullets import read_lines
 from scoreline.sources.wikipedia.entries import Entry
 from scoreline.sources.wikipedia.grids import Grid, beside_standings, cross_table, read_grid
 from scoreline.sources.wikipedia.headings import Section
-from scoreline.sources.wikipedia.lists import dated_rows, headed_rows
+from scoreline.sources.wikipedia.lists import dated_rows, headed_rows, read_lines
 from scoreline.sources.wikipedia.markup import text
 from scoreline.sources.wikipedia.scores import DASH
 from scoreline.sources.wikipedia.standings import LeagueTable, read_table

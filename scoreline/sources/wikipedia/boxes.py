@@ -7,10 +7,10 @@ from lxml.html import HtmlElement
 
 from scoreline.errors import InputError
 from scoreline.sources.wikipedia import markup
-from scoreline.sources.wikipedia.dates import mentions_date, read_date, read_time
+from scoreline.sources.wikipedia.dates import mentions_date, read_date, read_kickoff
 from scoreline.sources.wikipedia.entries import Entry, read_entry
 from scoreline.sources.wikipedia.headings import Section
-from scoreline.sources.wikipedia.markup import Row, cells, lines, text, with_class
+from scoreline.sources.wikipedia.markup import Elements, cells, lines, text, with_class
 from scoreline.sources.wikipedia.scorers import count_events, lists_scorers, normal_time_score
 from scoreline.sources.wikipedia.scores import SCORE, read_pair
 from scoreline.sources.wikipedia.teams import read_team
@@ -29,10 +29,10 @@ class Box(NamedTuple):
     home: HtmlElement
     score: HtmlElement
     away: HtmlElement
-    when: Row
-    venue: Row
+    when: Elements
+    venue: Elements
     # The rows below the score, with scorers and any shoot-out.
-    details: Row
+    details: Elements
     # A second leg's score, in a table of ties, is written with the visitors first.
     visitors_first: bool = False
 
@@ -68,14 +68,14 @@ def _marked_box(element: HtmlElement) -> Box | None:
     return next((box_at(row, column) for column in between), None)
 
 
-def _unmarked_box(rows: Row) -> Box | None:
+def _unmarked_box(rows: Elements) -> Box | None:
     for row in map(cells, rows):
         if column := score_column(row):
             return box_at(row, column)
     return None
 
 
-def score_column(row: Row) -> int | None:
+def score_column(row: Elements) -> int | None:
     """Return the column where a row has a result, or `v`, between two names."""
     words = [text(cell) for cell in row]
     for column in range(1, len(row) - 1):
@@ -87,7 +87,7 @@ def score_column(row: Row) -> int | None:
     return None
 
 
-def box_at(row: Row, column: int) -> Box:
+def box_at(row: Elements, column: int) -> Box:
     details = list(row[column].getparent().itersiblings("tr"))
     when = row[: column - 1]
     if when and details:
@@ -105,7 +105,7 @@ def read_box(box: Box, section: Section, season: str | None, notes: list[str]) -
         match.shootout = match.shootout and match.shootout[::-1]
     # A round's label may touch the date, with only a tag between them.
     when = markup.tidy(" ".join(part for cell in box.when for part in cell.itertext()))
-    match.date, match.time = read_date(when, season), read_time(when)
+    match.date, match.time = read_date(when, season), read_kickoff(when)
     place = next((line for cell in box.venue for line in lines(cell)[:1]), "")
     match.venue = place if place and not _NOT_A_VENUE.match(place) else None
     if match.status == "played":
@@ -127,7 +127,7 @@ def _scorers(box: Box) -> list[list[str]]:
     return [lines(below[column]) if column < len(below) else [] for column in columns]
 
 
-def _shootout(details: Row) -> tuple[int, int] | None:
+def _shootout(details: Elements) -> tuple[int, int] | None:
     for number, row in enumerate(details):
         if _SHOOTOUT_HEADING.fullmatch(text(row)):
             scores = (read_pair(text(cell)) for rest in details[number:] for cell in cells(rest))

@@ -3,9 +3,9 @@
 import datetime as dt
 import re
 
+from scoreline.sources.dates import MONTHS
 from scoreline.sources.wikipedia.scores import DASH
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (
     r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|ap(?:r|ril)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
@@ -41,7 +41,7 @@ _SEASON = re.compile(rf"(?<!\d)((?:18|19|20)\d\d)年?(?:(?:{DASH}|/)(?:\d\d)?(\d
 _FIRST_MONTH_OF_SPLIT_SEASON = 7
 
 
-def read_season(words: str) -> str | None:
+def season_in_title(words: str) -> str | None:
     """Read `2018` or `2023-24` from a title. A run of several years is no season."""
     found = _SEASON.search(words)
     if not found or (found[2] and int(found[2]) != (int(found[1]) + 1) % 100):
@@ -80,7 +80,7 @@ def _find_date(words: str, *, month_first: bool) -> re.Match[str] | None:
 
 
 def _month_number(name: str) -> int:
-    return next(number for number, month in enumerate(_MONTHS, 1) if month.startswith(name[:3]))
+    return next(number for number, month in enumerate(MONTHS, 1) if month.startswith(name[:3]))
 
 
 def _year_in_season(season: str | None, month: int) -> int | None:
@@ -90,7 +90,7 @@ def _year_in_season(season: str | None, month: int) -> int | None:
     return int(found[1]) + (found[2] is not None and month < _FIRST_MONTH_OF_SPLIT_SEASON)
 
 
-def read_time(words: str) -> dt.time | None:
+def read_kickoff(words: str) -> dt.time | None:
     words = words.lower()
     clock = _CLOCK.search(_OFFSET.sub(" ", words))
     if not clock:

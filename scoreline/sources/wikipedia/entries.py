@@ -4,17 +4,18 @@ from dataclasses import dataclass
 
 from lxml.html import HtmlElement
 
+from scoreline.sources.cells import Result
 from scoreline.sources.records import MatchRecord
 from scoreline.sources.wikipedia.headings import Section
 from scoreline.sources.wikipedia.markup import AWARD_NOTE
-from scoreline.sources.wikipedia.scores import Outcome, read_outcome
-from scoreline.sources.wikipedia.teams import Team
+from scoreline.sources.wikipedia.scores import is_walkover, read_score_cell
+from scoreline.sources.wikipedia.teams import TeamLink
 
 
 @dataclass(eq=False)
 class Entry:
-    home: Team
-    away: Team
+    home: TeamLink
+    away: TeamLink
     section: Section
     match: MatchRecord
 
@@ -30,31 +31,24 @@ class Entry:
         return " v ".join(self.pair)
 
 
-def new_entry(home: Team, away: Team, outcome: Outcome, section: Section) -> Entry:
-    home_score, away_score = outcome.score or (None, None)
-    match = MatchRecord(
-        home.name,
-        away.name,
-        outcome.status,
-        home_score,
-        away_score,
-        stage=section.stage,
-        playoff=section.playoff,
-        round=section.round,
-        extra_time=outcome.extra_time or None,
-        shootout=outcome.shootout,
-    )
+def new_entry(home: TeamLink, away: TeamLink, result: Result, section: Section) -> Entry:
+    match = result.as_match(home.name, away.name)
+    match.stage, match.playoff, match.round = section.stage, section.playoff, section.round
     return Entry(home, away, section, match)
 
 
 def read_entry(
-    home: Team, away: Team, words: str, cell: HtmlElement, section: Section, notes: list[str]
+    home: TeamLink,
+    away: TeamLink,
+    words: str,
+    cell: HtmlElement,
+    section: Section,
+    notes: list[str],
 ) -> Entry:
     """Read one match. A result that cannot be read leaves it unplayed, and in doubt."""
-    outcome = read_outcome(words, award_note=AWARD_NOTE in cell.attrib)
-    entry = new_entry(home, away, outcome or Outcome("scheduled"), section)
-    if outcome is None:
-        entry.match.doubt = f"the result {words[:40]!r} is not understood"
-    elif outcome.walkover:
+    unread = Result("scheduled", doubt=f"the result {words[:40]!r} is not understood")
+    result = read_score_cell(words, award_note=AWARD_NOTE in cell.attrib) or unread
+    entry = new_entry(home, away, result, section)
+    if result.status == "cancelled" and is_walkover(words):
         notes.append(f"{entry} was awarded with no score: kept as cancelled.")
     return entry

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from lxml.html import HtmlElement
 
 from scoreline.errors import InputError
+from scoreline.sources.cells import Result
 from scoreline.sources.wikipedia.dates import mentions_date, read_date, without_date
 from scoreline.sources.wikipedia.entries import Entry, new_entry, read_entry
 from scoreline.sources.wikipedia.headings import Section
-from scoreline.sources.wikipedia.markup import Row, lines, text
-from scoreline.sources.wikipedia.scores import DASH, SCORE, Outcome, read_outcome
-from scoreline.sources.wikipedia.teams import Team, read_team
+from scoreline.sources.wikipedia.markup import Elements, lines, text
+from scoreline.sources.wikipedia.scores import DASH, SCORE, read_score_cell
+from scoreline.sources.wikipedia.teams import TeamLink, read_team
 
 _HOME, _AWAY = "(?:home(?: team)?|ホーム)", "(?:away(?: team)?|アウェ[イー])"
 # A corner split by a drawn diagonal puts the columns' label first, and has no stroke in its text.
@@ -22,7 +23,7 @@ _NO_MATCH = re.compile(rf"(?:{DASH}|[x×*\\╲ー])+|n/a", re.IGNORECASE)
 @dataclass
 class Grid:
     section: Section
-    teams: list[Team]
+    teams: list[TeamLink]
     entries: list[Entry] = field(default_factory=list)
     # An empty cell is a fixture in some competitions, and no meeting at all in others.
     blanks: list[Entry] = field(default_factory=list)
@@ -30,12 +31,12 @@ class Grid:
 
 @dataclass
 class GridLayout:
-    header: Row
-    homes: list[Team]
-    rows: list[Row]
+    header: Elements
+    homes: list[TeamLink]
+    rows: list[Elements]
 
 
-def cross_table(rows: list[Row], section: Section) -> GridLayout | None:
+def cross_table(rows: list[Elements], section: Section) -> GridLayout | None:
     """Return the layout of a table with a `Home \\ Away` corner."""
     for number, header in enumerate(rows[:3]):
         corners = [at for at, cell in enumerate(header[:3]) if _CORNER.fullmatch(text(cell))]
@@ -58,7 +59,7 @@ def cross_table(rows: list[Row], section: Section) -> GridLayout | None:
     return _unlabelled(rows)
 
 
-def _unlabelled(rows: list[Row]) -> GridLayout | None:
+def _unlabelled(rows: list[Elements]) -> GridLayout | None:
     """Return the layout of a square table with an empty corner and the same teams on two sides."""
     if len(rows) < 3 or {*map(len, rows)} != {len(rows)} or re.search(r"\w", text(rows[0][0])):
         return None
@@ -73,7 +74,9 @@ def _unlabelled(rows: list[Row]) -> GridLayout | None:
     return GridLayout(header, homes, square) if is_named and has_scores else None
 
 
-def beside_standings(header: Row, teams: list[Team], rows: list[Row]) -> GridLayout | None:
+def beside_standings(
+    header: Elements, teams: list[TeamLink], rows: list[Elements]
+) -> GridLayout | None:
     """Return the layout of a cross table that forms the last columns of a league table."""
     size = len(teams)
     if any(len(row) <= size for row in rows):
@@ -102,7 +105,7 @@ def read_grid(
                 continue
             seen.add(cell)
             if not text(cell):
-                grid.blanks.append(new_entry(home, away, Outcome("scheduled"), section))
+                grid.blanks.append(new_entry(home, away, Result("scheduled"), section))
             for words in _meetings(cell):
                 result = "v" if _only_a_date(words) else without_date(words)
                 entry = read_entry(home, away, result, cell, section, notes)
@@ -111,7 +114,7 @@ def read_grid(
     return grid
 
 
-def _visitors(header: Row, teams: list[Team]) -> list[Team]:
+def _visitors(header: Elements, teams: list[TeamLink]) -> list[TeamLink]:
     """Return the columns' teams: in the rows' order, unless their own names give another."""
     named = [read_team(cell) for cell in header]
     for key in (lambda team: team.article, lambda team: team.name):
@@ -123,7 +126,7 @@ def _visitors(header: Row, teams: list[Team]) -> list[Team]:
 
 def _only_a_date(words: str) -> bool:
     rest = without_date(words).strip()
-    return mentions_date(words) and not SCORE.search(rest) and read_outcome(rest or "?") is None
+    return mentions_date(words) and not SCORE.search(rest) and read_score_cell(rest or "?") is None
 
 
 def _meetings(cell: HtmlElement) -> list[str]:

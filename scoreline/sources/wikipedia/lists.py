@@ -1,11 +1,17 @@
-"""Tables that list matches a row at a time."""
+"""Matches that are listed one to a row of a table, or one to a line of text."""
 
 import re
 from collections.abc import Iterator
 
+from lxml.html import HtmlElement
+
 from scoreline.sources.wikipedia.boxes import Box, box_at, score_column
-from scoreline.sources.wikipedia.dates import mentions_date
-from scoreline.sources.wikipedia.markup import Row, text
+from scoreline.sources.wikipedia.dates import mentions_date, read_date, without_date
+from scoreline.sources.wikipedia.entries import Entry, read_entry
+from scoreline.sources.wikipedia.headings import Section
+from scoreline.sources.wikipedia.markup import Elements, lines, text
+from scoreline.sources.wikipedia.scores import SCORE
+from scoreline.sources.wikipedia.teams import TeamLink
 
 _COLUMNS = {
     role: re.compile(names, re.IGNORECASE)
@@ -18,9 +24,14 @@ _COLUMNS = {
         "venue": "venue|stadium|ground|会場",
     }.items()
 }
+# A name is a few words with no lower-case start and no punctuation that a sentence would have.
+_NAME = r"[^\Wa-z_][\w.'’&-]*(?: (?:[^\Wa-z_][\w.'’&-]*|&|and|of|de|del|la|y)){0,5}"
+_RESULT = re.compile(
+    rf"\W*(?P<home>{_NAME}) (?P<score>{SCORE.pattern}) (?P<away>{_NAME})(?P<remark> ?[(,].*)?"
+)
 
 
-def headed_rows(rows: list[Row]) -> Iterator[Box]:
+def headed_rows(rows: list[Elements]) -> Iterator[Box]:
     """Yield the matches under a header that names the two teams' columns and the score's."""
     for number, header in enumerate(rows[:3]):
         names = [text(cell) for cell in header]
@@ -37,7 +48,7 @@ def headed_rows(rows: list[Row]) -> Iterator[Box]:
             return
 
 
-def _legs(row: dict[str, Row]) -> Iterator[Box]:
+def _legs(row: dict[str, Elements]) -> Iterator[Box]:
     for home, score, away in zip(row["home"], row["score"], row["away"], strict=False):
         if len({home, score, away}) == 3:
             yield Box(home, score, away, row["when"], row["venue"], [])
@@ -45,7 +56,7 @@ def _legs(row: dict[str, Row]) -> Iterator[Box]:
                 yield Box(away, second, home, [], [], [], visitors_first=True)
 
 
-def dated_rows(rows: list[Row]) -> Iterator[Box]:
+def dated_rows(rows: list[Elements]) -> Iterator[Box]:
     """Yield unheaded rows of date, home, score and away. A date may head the rows below it."""
     rows = [list(dict.fromkeys(row)) for row in rows]
     if any(sum(cell.tag == "th" for cell in row) == len(row) > 2 for row in rows[:2]):
@@ -53,7 +64,7 @@ def dated_rows(rows: list[Row]) -> Iterator[Box]:
     columns = [score_column(row) for row in rows]
     # In a table of one match, the next row has its time and scorers.
     alone = sum(map(bool, columns)) == 1
-    day: Row = []
+    day: Elements = []
     started = False
     for row, column in zip(rows, columns, strict=True):
         before = row[: column - 1] if column else row[:1]
@@ -65,3 +76,17 @@ def dated_rows(rows: list[Row]) -> Iterator[Box]:
             yield box if alone and dated else box._replace(when=when, details=[])
         elif dated:
             day = before
+
+
+def read_lines(element: HtmlElement, section: Section, season: str | None) -> list[Entry]:
+    """Return the results, such as `26 August Brook 29–8 Cole`, that stand alone on a line."""
+    entries = []
+    for line in lines(element):
+        if SCORE.search(line) and (found := _RESULT.fullmatch(without_date(line).strip())):
+            words = found["score"] + (found["remark"] or "")
+            entry = read_entry(
+                TeamLink(found["home"]), TeamLink(found["away"]), words, element, section, []
+            )
+            entry.match.date = read_date(line, season)
+            entries.append(entry)
+    return entries

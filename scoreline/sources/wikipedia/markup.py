@@ -10,7 +10,7 @@ from scoreline.errors import InputError
 from scoreline.sources.wikipedia.dates import mentions_date
 from scoreline.sources.wikipedia.scores import SCORE
 
-Row = list[HtmlElement]
+Elements = list[HtmlElement]
 
 _UNREAD_CLASSES = re.compile(
     r"(?:^| )(?:reference|mw-ref|flagicon|navbox|navbar|sidebar|mw-editsection|sortkey|sr-only"
@@ -100,15 +100,15 @@ def with_class(element: HtmlElement, *names: str) -> list[HtmlElement]:
     return [inner for name in names for inner in _WITH_CLASS(element, name=name)]
 
 
-def cells(row: HtmlElement) -> Row:
+def cells(row: HtmlElement) -> Elements:
     return list(row.iterchildren("td", "th"))
 
 
-def own_rows(table: HtmlElement) -> Row:
+def own_rows(table: HtmlElement) -> Elements:
     return table.xpath("tr | thead/tr | tbody/tr | tfoot/tr")
 
 
-def spread(table: HtmlElement) -> list[Row]:
+def spread(table: HtmlElement) -> list[Elements]:
     """Return the table's rows, with a cell repeated in every row and column that it spans."""
     rows = own_rows(table)
     placed: list[dict[int, HtmlElement]] = [{} for _ in rows]

@@ -11,7 +11,7 @@ from scoreline.sources.records import MatchRecord, ParsedSource
 from scoreline.sources.tabular import decode
 from scoreline.sources.wikipedia import markup
 from scoreline.sources.wikipedia.blocks import Blocks, read_blocks
-from scoreline.sources.wikipedia.dates import read_season
+from scoreline.sources.wikipedia.dates import season_in_title
 from scoreline.sources.wikipedia.entries import Entry
 from scoreline.sources.wikipedia.neutral import mark_neutral
 from scoreline.sources.wikipedia.other_events import drop_other_events
@@ -36,7 +36,9 @@ def parse_page(content: bytes, *, season: str | None = None) -> ParsedSource:
     source = decode(content)
     root = markup.load(source)
     title = _title(root)
-    own_season = read_season(title) or read_season(" ".join(_infobox(root, "Season|シーズン")))
+    own_season = season_in_title(title) or season_in_title(
+        " ".join(_infobox(root, "Season|シーズン"))
+    )
     found = read_blocks(root, own_season or season)
     _take_lines(found)
     drop_other_events(found, title)

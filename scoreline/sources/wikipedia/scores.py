@@ -1,9 +1,8 @@
 """What the text of a score cell says about a match."""
 
 import re
-from typing import NamedTuple
 
-from scoreline.statuses import Status
+from scoreline.sources.cells import Result
 
 DASH = "[-‐‑‒–—―−]"
 SCORE = re.compile(rf"(?<![\d/:])(\d{{1,3}}) *{DASH} *(\d{{1,3}})(?![\d/:])")
@@ -32,37 +31,34 @@ _PUT_OFF = re.compile(
 _TO_PLAY = re.compile(rf"(?:v|vs|a|tb[acd]|(?:match|game) \d+|{DASH}|対|未定)?\.?")
 
 
-class Outcome(NamedTuple):
-    status: Status
-    score: tuple[int, int] | None = None
-    shootout: tuple[int, int] | None = None
-    extra_time: bool = False
-    walkover: bool = False
-
-
-def read_outcome(words: str, *, award_note: bool = False) -> Outcome | None:
+def read_score_cell(words: str, *, award_note: bool = False) -> Result | None:
     """Read a score cell, or return None if its words are not understood."""
     words = words.lower()
     if _VOID.search(words):
-        return Outcome("cancelled")
+        return Result("cancelled")
     kicks = _SHOOTOUT.search(words)
     shootout = _pair(kicks) if kicks else None
     found = SCORE.search(_BRACKETS.sub(" ", _SHOOTOUT.sub(" ", words)))
     score = _pair(found) if found else None
     awarded = _AWARDED.search(words) or _CALLED_OFF.search(words)
     if score and (awarded or award_note or (score == (0, 0) and "*" in words and not shootout)):
-        return Outcome("awarded", score)
+        return Result("awarded", *score)
     if awarded:
-        return Outcome("cancelled", walkover=not _CALLED_OFF.search(words))
+        return Result("cancelled")
     if _PUT_OFF.search(words):
-        return Outcome("postponed")
+        return Result("postponed")
     if score:
         # Any other words may say that the match is live, or that the score did not stand.
         beside = SCORE.sub(" ", _ASIDE.sub(" ", _SHOOTOUT.sub(" ", words)), count=1)
         if re.search(r"\w", _EXTRA_TIME.sub(" ", beside)):
             return None
-        return Outcome("played", score, shootout, bool(_EXTRA_TIME.search(words)))
-    return Outcome("scheduled") if _TO_PLAY.fullmatch(words) else None
+        return Result("played", *score, shootout, True if _EXTRA_TIME.search(words) else None)
+    return Result("scheduled") if _TO_PLAY.fullmatch(words) else None
+
+
+def is_walkover(words: str) -> bool:
+    words = words.lower()
+    return bool(_AWARDED.search(words)) and not (_CALLED_OFF.search(words) or _VOID.search(words))
 
 
 def read_pair(words: str) -> tuple[int, int] | None:

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from scoreline.sources.records import MatchRecord, StatedStanding
-from scoreline.sources.wikipedia.markup import Row, text
-from scoreline.sources.wikipedia.teams import Team, name_words, read_team
+from scoreline.sources.records import MatchRecord, StatedStanding, added_up
+from scoreline.sources.wikipedia.markup import Elements, text
+from scoreline.sources.wikipedia.teams import TeamLink, name_words, read_team
 
 _TEAM, *_NUMBERS = (
     re.compile(names, re.IGNORECASE)
@@ -23,14 +24,14 @@ _HOME_OR_AWAY = re.compile("home|away|ホーム|アウェ[イー]", re.IGNORECAS
 
 @dataclass
 class LeagueTable:
-    header: Row
-    teams: list[Team]
-    rows: list[Row]
+    header: Elements
+    teams: list[TeamLink]
+    rows: list[Elements]
     # Played, scored, conceded and, where every row gives them, points.
     totals: list[tuple[int, ...]]
 
 
-def read_table(rows: list[Row]) -> LeagueTable | None:
+def read_table(rows: list[Elements]) -> LeagueTable | None:
     for number, header in enumerate(rows[:4]):
         names = [text(cell) for cell in header]
         if number and len(rows[number - 1]) == len(header):
@@ -68,7 +69,7 @@ def overall_standings(
         for team, totals in zip(table.teams, table.totals, strict=True):
             if not team.undecided:
                 stated[spellings[team.name]].append(totals)
-    counted = _count(matches)
+    counted = {team: row[1:4] for team, row in added_up(matches).items()}
     merged: dict[str, list[tuple[int, ...]]] = defaultdict(list)
     for name, own_name in _names_in_matches(stated, counted).items():
         merged[own_name] += stated[name]
@@ -78,29 +79,15 @@ def overall_standings(
     ]
 
 
-def _count(matches: list[MatchRecord]) -> dict[str, tuple[int, ...]]:
-    results: dict[str, list[tuple[int, ...]]] = defaultdict(lambda: [(0, 0, 0)])
-    for match in matches:
-        if not match.playoff:
-            home, away = results[match.home], results[match.away]
-            if match.home_score is not None and match.away_score is not None:
-                home.append((1, match.home_score, match.away_score))
-                away.append((1, match.away_score, match.home_score))
-    return {team: _added(rows) for team, rows in results.items()}
-
-
-def _added(rows: list[tuple[int, ...]]) -> tuple[int, ...]:
-    return tuple(map(sum, zip(*rows, strict=False)))
-
-
 def _whole_season(rows: list[tuple[int, ...]], played: int) -> tuple[int, ...]:
     """Add up the tables of separate stages, leaving out those that repeat their matches."""
     fullest = max(rows, key=lambda row: row[0])
-    return min(fullest, _added(rows), key=lambda row: abs(row[0] - played))
+    added = tuple(map(sum, zip(*rows, strict=False)))
+    return min(fullest, added, key=lambda row: abs(row[0] - played))
 
 
 def _names_in_matches(
-    stated: dict[str, list[tuple[int, ...]]], counted: dict[str, tuple[int, ...]]
+    stated: dict[str, list[tuple[int, ...]]], counted: Mapping[str, tuple[int, ...]]
 ) -> dict[str, str]:
     """Pair names that only the table uses with the matches' names, wherever just one fits."""
 

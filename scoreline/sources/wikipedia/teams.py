@@ -27,7 +27,9 @@ _ARTICLE = re.compile(r"(?:/wiki/|^\./)([^?]+)")
 _FILLER = frozenset({"fc", "afc", "rfc", "sc", "cf", "al", "el", "the"})
 
 
-class Team(NamedTuple):
+class TeamLink(NamedTuple):
+    """A team as a cell names it, with the article that the name links to, if any."""
+
     name: str
     article: str | None = None
     redirect: bool = False
@@ -46,13 +48,13 @@ class Team(NamedTuple):
         return bool(_PLACEHOLDER.search(self.name))
 
 
-def read_team(cell: HtmlElement) -> Team:
+def read_team(cell: HtmlElement) -> TeamLink:
     name = _unmarked(text(cell))
     for link in cell.iter("a"):
         article = _ARTICLE.search(link.get("href", ""))
         if article and name and _unmarked(text(link)) == name:
-            return Team(name, unquote(article[1]), "mw-redirect" in classes(link))
-    return Team(name)
+            return TeamLink(name, unquote(article[1]), "mw-redirect" in classes(link))
+    return TeamLink(name)
 
 
 def _unmarked(words: str) -> str:
@@ -67,7 +69,7 @@ def name_words(name: str) -> frozenset[str]:
 
 
 def commonest_spellings(
-    in_matches: list[Team], in_tables: list[Team], rivals: Iterable[Iterable[Team]]
+    in_matches: list[TeamLink], in_tables: list[TeamLink], rivals: Iterable[Iterable[TeamLink]]
 ) -> dict[str, str]:
     """Return the name to use for each name on the page.
 
@@ -84,7 +86,7 @@ def commonest_spellings(
     return {name: max(club, key=counts.__getitem__) for name, club in clubs.items()}
 
 
-def _aliases(teams: list[Team], in_tables: list[Team]) -> Iterator[tuple[str, str]]:
+def _aliases(teams: list[TeamLink], in_tables: list[TeamLink]) -> Iterator[tuple[str, str]]:
     """Yield pairs of names that look like one team's, the surest first."""
     first_with: dict[object, str] = {}
     for team in teams:

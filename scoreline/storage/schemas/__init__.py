@@ -6,7 +6,9 @@ from scoreline.storage.schemas.declaration import Table
 
 TABLES: dict[str, Table] = {
     table.name: table
-    for table in (*matches.TABLES, *standings.TABLES, *fits.TABLES, *baseball.TABLES)
+    for module in (matches, standings, fits, baseball)
+    for table in vars(module).values()
+    if isinstance(table, Table)
 }
 
 

@@ -242,31 +242,11 @@ WIN_EXPECTANCY = _table(
     Column("leverage", REAL, "The next play's expected swing in `p_home_win`; 1 is average"),
 )
 
-SOURCES = _table(
+BASEBALL_SOURCES = _table(
     "baseball_sources",
     "input behind a season's tables",
     Column("kind", TEXT, "`retrosheet`, `statcast`, `frequencies`, or the built-in `rates`"),
     Column("source_url", TEXT, "Where it was read, or what was typed"),
     Column("credit", TEXT, "The notice to show wherever these tables appear", nullable=True),
     Column("league", TEXT, "The league that the season's tables describe", nullable=True),
-)
-
-TABLES = (
-    PLAYS,
-    TRANSITIONS,
-    RUN_EXPECTANCY,
-    RUN_DISTRIBUTION,
-    LINEAR_WEIGHTS,
-    BATTERS,
-    PITCHERS,
-    COUNT_RUN_EXPECTANCY,
-    COUNT_VALUES,
-    SPLITS,
-    SPLIT_FREQUENCIES,
-    SPLIT_RUN_EXPECTANCY,
-    PARK_FACTORS,
-    STEALS,
-    BUNTS,
-    WIN_EXPECTANCY,
-    SOURCES,
 )

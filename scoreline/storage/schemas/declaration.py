@@ -89,3 +89,13 @@ MODEL_OUTPUT = (
     Column("as_of", DATE, "Exclusive cut-off on the data: the day after the last result used"),
     Column("run_id", TEXT, "The run that made the row"),
 )
+
+
+def season_table(name: str, one_row_per: str, *columns: Column) -> Table:
+    """Declare a table that is committed with a season's matches."""
+    return Table(name, "matches", one_row_per, (COMPETITION, SEASON, *columns))
+
+
+def fit_table(name: str, one_row_per: str, *columns: Column) -> Table:
+    """Declare a table that is committed with a model's fit."""
+    return Table(name, "fits", one_row_per, (*MODEL_OUTPUT, *columns))

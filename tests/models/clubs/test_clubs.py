@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from scoreline.models.base import Division, Prior
-from scoreline.models.clubs.groups import OTHER_COUNTRIES, Groups
+from scoreline.models.clubs.groups import OTHER_COUNTRIES, GroupTree
 from scoreline.models.clubs.leagues import LeagueRatings
 from scoreline.models.clubs.model import Clubs
 from scoreline.models.clubs.season import PoolSeason
@@ -124,7 +124,7 @@ def test_an_outsider_ranks_below_its_own_country_s_leagues(countries, tops, coun
         name: Division((), own, top, 1 + (top != name), dt.date.min)
         for name, own, top in zip("ab", countries, tops, strict=True)
     }
-    assert Groups([], divisions).of_country(country) == group
+    assert GroupTree([], divisions).of_country(country) == group
 
 
 def test_a_tie_is_learnt_from_in_normal_time_and_with_the_ratings_of_its_day():

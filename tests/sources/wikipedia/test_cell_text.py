@@ -7,37 +7,38 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import html
 
+from scoreline.sources.cells import Result
 from scoreline.sources.wikipedia import page_path
-from scoreline.sources.wikipedia.dates import read_date, read_season, read_time
+from scoreline.sources.wikipedia.dates import read_date, read_kickoff, season_in_title
 from scoreline.sources.wikipedia.headings import Section
 from scoreline.sources.wikipedia.scorers import count_events
-from scoreline.sources.wikipedia.scores import Outcome, read_outcome
+from scoreline.sources.wikipedia.scores import is_walkover, read_score_cell
 from scoreline.sources.wikipedia.teams import read_team
 
 
 @pytest.mark.parametrize(
     ("words", "expected"),
     [
-        ("33–29", Outcome("played", (33, 29))),
-        ("18 - 10", Outcome("played", (18, 10))),
-        ("101 −0", Outcome("played", (101, 0))),
-        ("3–1*", Outcome("played", (3, 1))),
-        ("24–19 (a.e.t.)", Outcome("played", (24, 19), extra_time=True)),
-        ("2 - 2 (2–3 agg.)", Outcome("played", (2, 2))),
-        ("1–1 (a.e.t.) (4–3 p) (2–2 agg.)", Outcome("played", (1, 1), (4, 3), True)),
-        ("1-1 PK 4-3", Outcome("played", (1, 1), (4, 3))),
-        ("1 - 1 (延長) (PK4-5)", Outcome("played", (1, 1), (4, 5), True)),
-        ("0-0 (4 PK 2)", Outcome("played", (0, 0), (4, 2))),
-        ("0–0*", Outcome("awarded", (0, 0))),
-        ("0–0 can.", Outcome("awarded", (0, 0))),
-        ("3–0 (awd.)", Outcome("awarded", (3, 0))),
-        ("0–3 Awarded", Outcome("awarded", (0, 3))),
-        ("w/o", Outcome("cancelled", walkover=True)),
-        *((words, Outcome("cancelled")) for words in ("Cancelled", "Void", "2–1 (void)", "中止")),
-        *((words, Outcome("postponed")) for words in ("Postponed", "P – P", "A - A", "延期")),
-        ("1–0 (abandoned)", Outcome("postponed")),
-        *((words, Outcome("scheduled")) for words in ("v", "vs.", "", "–", "a", "Match 73")),
-        ("2–1 (1–0) [a]", Outcome("played", (2, 1))),
+        ("33–29", Result("played", 33, 29)),
+        ("18 - 10", Result("played", 18, 10)),
+        ("101 −0", Result("played", 101, 0)),
+        ("3–1*", Result("played", 3, 1)),
+        ("24–19 (a.e.t.)", Result("played", 24, 19, extra_time=True)),
+        ("2 - 2 (2–3 agg.)", Result("played", 2, 2)),
+        ("1–1 (a.e.t.) (4–3 p) (2–2 agg.)", Result("played", 1, 1, (4, 3), True)),
+        ("1-1 PK 4-3", Result("played", 1, 1, (4, 3))),
+        ("1 - 1 (延長) (PK4-5)", Result("played", 1, 1, (4, 5), True)),
+        ("0-0 (4 PK 2)", Result("played", 0, 0, (4, 2))),
+        ("0–0*", Result("awarded", 0, 0)),
+        ("0–0 can.", Result("awarded", 0, 0)),
+        ("3–0 (awd.)", Result("awarded", 3, 0)),
+        ("0–3 Awarded", Result("awarded", 0, 3)),
+        ("w/o", Result("cancelled")),
+        *((words, Result("cancelled")) for words in ("Cancelled", "Void", "2–1 (void)", "中止")),
+        *((words, Result("postponed")) for words in ("Postponed", "P – P", "A - A", "延期")),
+        ("1–0 (abandoned)", Result("postponed")),
+        *((words, Result("scheduled")) for words in ("v", "vs.", "", "–", "a", "Match 73")),
+        ("2–1 (1–0) [a]", Result("played", 2, 1)),
         *(
             (words, None)
             for words in ("see below", "1–0 (live)", "1–0 67'", "HT 1–0", "2–1 (ann.)")
@@ -46,7 +47,9 @@ from scoreline.sources.wikipedia.teams import read_team
     ],
 )
 def test_a_score_cell(words, expected):
-    assert read_outcome(words) == expected
+    assert read_score_cell(words) == expected
+    if expected == Result("cancelled"):
+        assert is_walkover(words) == (words == "w/o")
 
 
 @pytest.mark.parametrize(
@@ -87,7 +90,7 @@ def test_any_day_reads_back_in_uk_and_us_order(day, time):
     for written in (f"{day.day} {day:%B %Y}", f"{day:%B} {day.day}, {day.year}", str(day)):
         words = f"{written} {time:%H:%M} (UTC+1)"
         assert read_date(words, None) == day
-        assert read_time(words).isoformat() == f"{time:%H:%M}:00+01:00"
+        assert read_kickoff(words).isoformat() == f"{time:%H:%M}:00+01:00"
 
 
 @pytest.mark.parametrize(
@@ -105,7 +108,7 @@ def test_any_day_reads_back_in_uk_and_us_order(day, time):
     ],
 )
 def test_a_kick_off(words, expected):
-    time = read_time(words)
+    time = read_kickoff(words)
     assert (time and time.isoformat()) == expected
 
 
@@ -121,7 +124,7 @@ def test_a_kick_off(words, expected):
     ],
 )
 def test_the_season_of_a_title(title, expected):
-    assert read_season(title) == expected
+    assert season_in_title(title) == expected
 
 
 @pytest.mark.parametrize(

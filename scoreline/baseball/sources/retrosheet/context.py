@@ -1,17 +1,27 @@
 """Each play's setting: its game's date, teams and park, and who faced whom with which hand."""
 
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoreline.baseball.plays import Groups
+from scoreline.baseball.plays import Stretches
+from scoreline.baseball.sources.retrosheet.archive import EventFile
 from scoreline.baseball.sources.retrosheet.records import Categorical, EventLines, Records
-from scoreline.baseball.sources.retrosheet.rosters import Rosters
 from scoreline.baseball.states import INNINGS
 
 _HANDS = ("L", "R", "B")
 _LEFT, _RIGHT, _BOTH, _UNKNOWN = range(4)
 _PITCHER = 1
+
+
+class Rosters(NamedTuple):
+    # By player: `L`, `R`, or `B` for both.
+    bats: dict[str, str]
+    throws: dict[str, str]
+    team_names: dict[str, str]
 
 
 class Context:
@@ -52,7 +62,7 @@ class Context:
         return Categorical(pa.concat_arrays([ids.values, pa.nulls(1, pa.string())]), places)
 
     def hands(
-        self, batters: Categorical, pitchers: Categorical, rosters: Rosters, appearances: Groups
+        self, batters: Categorical, pitchers: Categorical, rosters: Rosters, appearances: Stretches
     ) -> dict[str, pa.Array]:
         """Return the hands used. A switch hitter bats opposite the pitcher unless `badj` says."""
         bats = self._hand(batters, rosters.bats, "badj", appearances)
@@ -63,7 +73,7 @@ class Context:
         return {"batter_hand": letters.take(bats), "pitcher_hand": letters.take(throws)}
 
     def _hand(
-        self, players: Categorical, usual: dict[str, str], adjustment: str, appearances: Groups
+        self, players: Categorical, usual: dict[str, str], adjustment: str, appearances: Stretches
     ) -> np.ndarray:
         ids = players.values.to_pylist()
         hands = players.spread(np.array([_hand_code(usual.get(player)) for player in ids], int))
@@ -102,3 +112,21 @@ def count_columns(counts: Categorical) -> dict[str, pa.Array]:
 
 def _hand_code(letter: str | None) -> int:
     return _HANDS.index(letter) if letter in _HANDS else _UNKNOWN
+
+
+def read_rosters(files: Sequence[EventFile]) -> Rosters:
+    """Read lines such as `troum001,Trout,Mike,R,R,ANA,OF` and `ANA,A,Anaheim,Angels`."""
+    rosters = Rosters({}, {}, {})
+    for file in files:
+        is_roster = file.name.upper().endswith(".ROS")
+        for cells in _lines(file):
+            if is_roster and len(cells) >= 5:
+                rosters.bats[cells[0]], rosters.throws[cells[0]] = cells[3:5]
+            elif not is_roster and len(cells) >= 4:
+                rosters.team_names[cells[0]] = " ".join(cells[2:4]).strip()
+    return rosters
+
+
+def _lines(file: EventFile) -> Iterator[list[str]]:
+    for line in file.content.decode("utf-8-sig", "replace").replace('"', "").splitlines():
+        yield line.strip().split(",")

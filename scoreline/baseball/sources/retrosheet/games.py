@@ -6,12 +6,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoreline.baseball.plays import Groups, PlayByPlay, appearances_within, plays_table
+from scoreline.baseball.plays import PlayByPlay, Stretches, appearances_within, plays_table
 from scoreline.baseball.sources.retrosheet.archive import EventFile, is_event_file, roster_year
-from scoreline.baseball.sources.retrosheet.context import Context, count_columns
+from scoreline.baseball.sources.retrosheet.context import (
+    Context,
+    Rosters,
+    count_columns,
+    read_rosters,
+)
 from scoreline.baseball.sources.retrosheet.effects import effects_of
 from scoreline.baseball.sources.retrosheet.records import EventLines, Records
-from scoreline.baseball.sources.retrosheet.rosters import Rosters, read_rosters
 from scoreline.baseball.states import ends_plate_appearance
 from scoreline.errors import InputError
 
@@ -74,7 +78,7 @@ class _Replay:
         self.counts, self.pitches = records.field(4, rows), records.text(5, rows)
         self.context = Context(lines, self.ids.lines, self.lines)
         self.game = self.context.game
-        self.games, self.halves = Groups(self.game), Groups(self.game, self.inning, self.side)
+        self.games, self.halves = Stretches(self.game), Stretches(self.game, self.inning, self.side)
         self.outs = self.event.spread(self.effects.outs)
         self.outs_before = self.halves.sum_before(self.outs)
         self.bases_before, self.bases_after = self._run_bases()

@@ -1,4 +1,4 @@
-"""Applies a row's status, notes, extra time and shoot-out to the score that it gives."""
+"""Adds to a row's score what its other cells say: status, extra time, shoot-out and statistics."""
 
 import re
 from functools import lru_cache
@@ -7,23 +7,29 @@ from scoreline.errors import InputError
 from scoreline.sources.cells import (
     Result,
     Score,
+    as_count,
     as_flag,
     is_empty,
     is_unfinished,
     mentions_extra_time,
     plain,
     read_count,
+    read_decimal,
     read_result,
     read_status,
 )
+from scoreline.sources.records import MatchRecord, ScoringEvents, SideStatistics
 from scoreline.sources.tabular import Row
 
 _CLAUSE = re.compile(r"[;,:()]|\. | - ")
 # In the middle of a note, these may or may not be about the result.
 _TROUBLE = re.compile(r"abandon|annul|\bvoid|forfeit|walk.?over|awarded (to|the (match|win|game))")
+# Points that no scorer accounts for are penalty tries: five and a kick until 2017, then seven.
+_PENALTY_TRIES_AND_CONVERSIONS = {5: (1, 0), 7: (1, 1), 10: (2, 0), 14: (2, 2)}
+_RUGBY_COUNTS = ("tries", "conversions", "kicks", "penalties", "drop_goals", "unexplained_points")
 
 
-def outcome_of(result: Result, row: Row, *, is_normal_time: bool) -> Result:
+def with_details(result: Result, row: Row, *, is_normal_time: bool) -> Result:
     """Return the row's whole result. `is_normal_time` says that its score is headed `FT`."""
     if result.score:
         result = _with_shootout(_with_extra_time(result, row, is_normal_time), row)
@@ -157,9 +163,44 @@ def _with_extra_time(result: Result, row: Row, is_normal_time: bool) -> Result:
 def _after_extra_time(result: Result, normal: Score, final: Score, is_known: object) -> Result:
     if not all(0 <= before <= after for before, after in zip(normal, final, strict=True)):
         return result._replace(doubt="its score in extra time does not fit its other score")
-    return result._replace(
-        home=final[0],
-        away=final[1],
-        extra_time=True,
-        normal_time_score=normal if is_known else None,
+    result = result._replace(home_score=final[0], away_score=final[1], extra_time=True)
+    return result._replace(normal_time_score=normal if is_known else None)
+
+
+def add_statistics(match: MatchRecord, row: Row) -> None:
+    """Give a played match the statistics in its row."""
+    if "home_tries" not in row:
+        match.home_statistics = _football(row, "home")
+        match.away_statistics = _football(row, "away")
+        return
+    home_tries, match.home_events = _rugby(row, "home", match.home_score or 0)
+    away_tries, match.away_events = _rugby(row, "away", match.away_score or 0)
+    if home_tries is not None and away_tries is not None:
+        match.tries = home_tries, away_tries
+
+
+def _football(row: Row, side: str) -> SideStatistics | None:
+    shots, *others, xg = (row.get(f"{side}_{name}", "") for name in SideStatistics._fields)
+    shots = shots or row.get(f"{side}_initial_s", "")
+    if not (shots or xg or any(others)):
+        return None
+    on_target, corners, red_cards = map(as_count, others)
+    statistics = SideStatistics(as_count(shots), on_target, corners, red_cards, read_decimal(xg))
+    return None if statistics == SideStatistics() else statistics
+
+
+def _rugby(row: Row, side: str, score: int) -> tuple[int | None, ScoringEvents | None]:
+    """Return a side's tries if they fit in its score, and all its events if they add up to it."""
+    tries, conversions, kicks, penalties, drop_goals, unexplained = (
+        read_count(row.get(f"{side}_{name}", "")) for name in _RUGBY_COUNTS
     )
+    if tries is None:
+        return None, None
+    if kicks is None:
+        kicks = (penalties or 0) + (drop_goals or 0)
+    more_tries, more_conversions = _PENALTY_TRIES_AND_CONVERSIONS.get(unexplained or 0, (0, 0))
+    events = ScoringEvents(tries + more_tries, (conversions or 0) + more_conversions, kicks)
+    if events.points == score:
+        return events.tries, events
+    # Where the kicks are counted too and do not add up, any of the counts may be the wrong one.
+    return (events.tries if conversions is None and 5 * events.tries <= score else None), None
