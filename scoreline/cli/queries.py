@@ -142,6 +142,8 @@ def fixtures(
     if as_json:
         rows = listing.rows.assign(date=listing.rows["date"].dt.date)
         print_json(listing.run | {"fixtures": records(rows)})
+    elif listing.rows.empty and listing.undated:
+        console.print(f"{listing.undated} fixtures have no date; leave out --days to see them.")
     elif listing.rows.empty:
         console.print("No such fixture is known. `scoreline predict` forecasts any pairing.")
     else:
@@ -169,7 +171,7 @@ def ratings(
         print_json(listing.run | {"ratings": records(listing.rows)})
         return
     rows = [
-        (rank, team, *(f"{value:+.2f}" for value in values))
+        (rank, team, *(f"{value:+z.2f}" for value in values))
         for rank, team, *values in listing.rows.itertuples(index=False)
     ]
     headers = ["#", "Team", "Strength", "5%", "95%", "Attack", "Defence"]

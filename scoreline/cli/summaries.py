@@ -32,7 +32,7 @@ def print_forecasts(title: str, forecasts: pd.DataFrame) -> None:
         )
         for row in forecasts.itertuples()
     ]
-    headers = ["Date", "Home", "Away", "Win", "Draw", "Loss", "Expected"]
+    headers = ["Date", "Home", "Away", "Home win", "Draw", "Away win", "Expected"]
     print_table(title, headers, rows, left=(0, 1, 2))
 
 

@@ -43,7 +43,8 @@ def latest_commit(
         command = f"backfill {competition.name} --seasons {season}"
     else:
         command = f"nightly {competition.name}"
-    raise InputError(f"{store.location} has no {table} for {subject}; run: scoreline {command}")
+    lacking = "fit" if table == "draws" else table
+    raise InputError(f"{store.location} has no {lacking} for {subject}; run: scoreline {command}")
 
 
 def current_season(competition: Competition) -> str:

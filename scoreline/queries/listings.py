@@ -22,6 +22,8 @@ _MOST_DAYS = 3660
 class RunRows(NamedTuple):
     run: dict[str, Any]
     rows: pd.DataFrame
+    # This counts the fixtures that have no date, which a limit on days leaves out.
+    undated: int = 0
 
 
 def coming_fixtures(
@@ -50,13 +52,14 @@ def coming_fixtures(
     if team:
         team = competition.teams.find(team, teams_of(forecasts))
         rows = rows[(rows["home"] == team) | (rows["away"] == team)]
+    undated = int(rows["date"].isna().sum())
     if days:
         start = pd.Timestamp(competition.today())
         if not (schedule["date"] >= start).any() or fit.details.run.cut:
             start = pd.Timestamp(fit.details.run.as_of)
         rows = rows[rows["date"].between(start, start + pd.Timedelta(days=days))]
     order = ["date", "kickoff", "round", "home", "away"]
-    return RunRows(run_heading(fit), rows.sort_values(order, ignore_index=True))
+    return RunRows(run_heading(fit), rows.sort_values(order, ignore_index=True), undated)
 
 
 def team_ratings(

@@ -154,3 +154,12 @@ def test_undecided_ties_are_shown_with_their_likeliest_teams(ask, tmp_path):
     (tmp_path / "woods.toml").write_text(RULES + final)
     shown = ask("table", "--if", f"{NEXT.home} 1-0 {NEXT.away}")
     assert re.search(r"Final +\[place 1\] \w+ \S+% +v +\[place 2\] \w+ \S+%", shown)
+
+
+def test_days_leave_out_undated_fixtures_and_say_so(ask):
+    RESULTS[:21].to_csv("results.csv", index=False)
+    ask("remove", "--season", 2020)
+    ask("ingest", "--from", "results.csv", "--meetings", 2)
+    assert "has no fit for woods; run: scoreline fit woods" in ask("fixtures")
+    ask("fit")
+    assert "9 fixtures have no date" in ask("fixtures", "--days", 7)
