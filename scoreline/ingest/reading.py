@@ -127,8 +127,8 @@ def _fault_in_result(row: Match, sport: str, today: dt.date) -> str | None:
         return "a played match needs both scores"
     if not all(0 <= score <= highest for score in scores):
         return f"a {sport} score is from 0 to {highest}"
-    # It is already tomorrow in some time zones.
-    if row.status == "played" and row.date and (row.date - today).days > 1:
+    # It is already tomorrow in some time zones, but tomorrow's 0-0 is more likely a fixture.
+    if row.status == "played" and row.date and (row.date - today).days > int(any(scores)):
         return "a result cannot be dated in the future"
     return None
 

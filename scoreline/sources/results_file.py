@@ -186,10 +186,11 @@ def _doubt_closing_zeros(matches: list[MatchRecord]) -> None:
     """Doubt a run of 0-0 after the last goal, which is how many exports show unplayed matches."""
     dated = [(match.date, match) for match in matches if match.date and match.status == "played"]
     last_goal = max((day for day, m in dated if m.home_score or m.away_score), default=dt.date.max)
-    zeros = [match for day, match in dated if day > last_goal]
-    if len(zeros) > _MOST_CLOSING_ZEROS:
-        for match in zeros:
+    zeros = [(day, match) for day, match in dated if day > last_goal]
+    # One that is dated ahead shows that the file writes its fixtures so, however few they are.
+    if len(zeros) > _MOST_CLOSING_ZEROS or any(day > dt.date.today() for day, _ in zeros):
+        for _, match in zeros:
             match.doubt = (
-                f"the last {len(zeros)} scores are all 0-0, as if unplayed; "
+                "every score after the last goal is 0-0, as if unplayed; "
                 "leave them empty, or add a column `status`"
             )

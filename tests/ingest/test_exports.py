@@ -1,5 +1,7 @@
 """Other people's and sites' ways of writing statuses, rounds, names and headings."""
 
+import datetime as dt
+
 import pytest
 
 from scoreline.sources.layouts import parse_source
@@ -84,3 +86,17 @@ def test_a_place_in_the_draw_is_a_slot_in_any_language(league):
 def test_sites_headings(text):
     (match,) = read(text)
     assert (str(match.date), match.home, results([match])) == ("2024-08-16", "A", [(2, 1)])
+
+
+@pytest.mark.parametrize("days_ahead", [(1,), (-1, 0, 1), (0, 7)])
+@pytest.mark.parametrize("earlier_score", ["2-1", "0-0"])
+def test_zeros_dated_ahead_are_never_results(league, days_ahead, earlier_score):
+    today = league.competition.today()
+    rows = edited(round_robin(start=today - dt.timedelta(weeks=9))[:8], score=earlier_score)
+    fixtures = zip(round_robin()[8:], days_ahead, strict=False)
+    rows += [row._replace(date=today + dt.timedelta(days), score="0-0") for row, days in fixtures]
+    league.give(rows)
+    played = [match["date"] for match in league.read() if match["status"] == "played"]
+    assert max(played) <= today
+    if earlier_score != "0-0":
+        assert len(played) == 8
