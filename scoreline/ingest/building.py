@@ -19,6 +19,7 @@ from scoreline.ingest.match import Match, Notice, league_matches, some_of, teams
 from scoreline.ingest.names import unify_names
 from scoreline.ingest.reading import refuse_oversized
 from scoreline.league.standings import declared_hosts, owed_fixtures
+from scoreline.sources import international_results
 from scoreline.sources.records import StatedStanding
 from scoreline.sources.urls import shown
 from scoreline.storage.schemas.matches import MATCHES
@@ -67,7 +68,7 @@ class SeasonDraft:
         format = self._format(sources)
         meetings = format.meetings if format else None
         for listing, rows in zip(listings, sources, strict=True):
-            rows = self._without_clashes(schedule.without_repeats(rows, meetings))
+            rows = self._without_clashes(schedule.without_repeats(rows, meetings), listing)
             if format:
                 schedule.mark_playoffs(rows, format, self._members(rows, format), self._splits)
             self._join(listing, rows, meetings)
@@ -128,18 +129,20 @@ class SeasonDraft:
             original.held = original.held or reason
         return not original.accepted
 
-    def _without_clashes(self, rows: Sequence[Match]) -> list[Match]:
+    def _without_clashes(self, rows: Sequence[Match], listing: Listing) -> list[Match]:
         """Hold the results of one source that give one occasion more than once."""
         occasions = defaultdict(list)
         for row in rows:
             if row.has_result and row.date:
                 occasions[row.pair, row.date, row.kickoff, row.stage].append(row)
+        # Nations have met twice in a day, and their public list corrects a score in its own row.
+        may_meet_twice = listing.source.layout == international_results.LAYOUT
         held = set()
         for first, *others in occasions.values():
             for row in others:
                 if row.result == first.result:
                     held |= {row} if self._hold(row, "it repeats a result of that day") else set()
-                elif row.home == first.home:
+                elif row.home == first.home and not may_meet_twice:
                     held |= {r for r in (first, row) if self._hold(r, "one match has two results")}
         return [row for row in rows if row not in held]
 

@@ -47,8 +47,7 @@ def teams(matches):
         ("understat-flat.csv", {}, ["0-3"]),
         ("footystats.csv", {}, ["2-1", "scheduled"]),
         ("fixtures-with-prices.csv", {"name": "premier-league"}, ["scheduled"] * 2),
-        ("two-in-a-day.csv", {}, ["0-1"]),
-        ("two-in-a-day.csv", {"accept": True}, ["2-1", "1-2", "0-1"]),
+        ("two-in-a-day.csv", {}, ["2-1", "1-2", "0-1"]),
         ("to-be-announced.csv", {"sport": "rugby"}, ["33-29", "43-21"]),
         ("yahoo-jp.csv", {}, ["2-1", "cancelled"]),
         ("walkovers.csv", {}, ["2-1", "awarded 3-0", "0-0", "awarded 0-3"]),
@@ -101,9 +100,12 @@ def test_a_result_repeated_on_another_date_is_held(read, store):
     assert "Cole 0-2 Ashby on 2023-08-30 is held back" in read.notices
 
 
-def test_two_results_in_a_day_are_both_named(read):
-    read("two-in-a-day.csv")
+def test_in_any_other_file_two_results_in_a_day_are_held_until_accepted(read, tmp_path):
+    own = tmp_path / "own.csv"
+    own.write_text((CASES / "two-in-a-day.csv").read_text().replace("city", "venue"))
+    assert list(map(outcome, read(own))) == ["0-1"]
     assert read.notices.count("on 1974-02-17 is held back") == 2
+    assert list(map(outcome, read(own, accept=True))) == ["2-1", "1-2", "0-1"]
 
 
 def test_rows_under_another_label_are_not_dropped_in_silence(read):
