@@ -43,6 +43,7 @@ class Match:
     extra_time: bool | None = None
     home_shootout: int | None = None
     away_shootout: int | None = None
+    shootout_winner: str | None = None
     home_tries: int | None = None
     away_tries: int | None = None
     home_conversions: int | None = None
@@ -107,6 +108,7 @@ class Match:
     def turn_round(self) -> None:
         """Make the away side the home side. Prices are dropped, as their lines would turn."""
         self.prices = None
+        self.shootout_winner = {"home": "away", "away": "home"}.get(self.shootout_winner or "")
         for home in (name for name in FIELDS if "home" in name):
             away = home.replace("home", "away")
             was_home = getattr(self, home)

@@ -23,6 +23,7 @@ from scoreline.ingest.update import Ingested, Update
 from scoreline.settings import Settings
 from scoreline.sources.dates import check_date_order
 from scoreline.sources.http import read_source
+from scoreline.sources.international_results import shootouts_beside
 from scoreline.sources.layouts import parse_sheets, parse_source
 from scoreline.sources.records import ParsedSource
 from scoreline.sources.sites import Download
@@ -70,7 +71,8 @@ def ingest(
         return Download(source_url, content, cache(parse))
 
     if sources:
-        return store_files(update, list(map(download, sources)), season)
+        locations = [*sources, *filter(None, map(shootouts_beside, sources))]
+        return store_files(update, list(map(download, locations)), season)
     if (meetings or accept) and update.heads and not competition.declared.sources:
         # With no site to scrape, these options can only be meant for what is stored.
         season = season or max(update.heads, key=season_order)

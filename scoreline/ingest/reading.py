@@ -209,7 +209,7 @@ def _add_result(row: Match, record: MatchRecord, sport: str) -> None:
     if record.awarded_to and record.home_score is None:
         row.home_score = row.away_score = 0
         setattr(row, f"{record.awarded_to}_score", SPORTS[sport].forfeit_score)
-    row.extra_time = record.extra_time
+    row.extra_time, row.shootout_winner = record.extra_time, record.shootout_winner
     if record.normal_time_score:
         row.home_normal_time_score, row.away_normal_time_score = record.normal_time_score
     if record.shootout:

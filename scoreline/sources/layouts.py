@@ -77,8 +77,8 @@ def _parse_file(
         if expected == "openfootball" or openfootball_text.is_text(text):
             return _unless_mostly_unread(openfootball_text.parse_text(text))
     sheets = read_sheets(content, encoding)
-    if international_results.is_companion(sheets):
-        return ParsedSource([], layout=international_results.LAYOUT)
+    if companion := international_results.parse_companion(sheets):
+        return companion
     parsed = parse_sheets(sheets, accepts, date_order)
     if international_results.is_results(sheets):
         parsed.layout = international_results.LAYOUT

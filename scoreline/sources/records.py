@@ -73,6 +73,8 @@ class MatchRecord:
     # This is the score when normal time ended, in a match that went to extra time.
     normal_time_score: tuple[int, int] | None = None
     shootout: tuple[int, int] | None = None
+    # This is given where the source names the winner of a shoot-out, but not its goals.
+    shootout_winner: HomeOrAway | None = None
     # This is the winner of an awarded match for which the source gives no score.
     awarded_to: HomeOrAway | None = None
     home_events: ScoringEvents | None = None
@@ -111,6 +113,8 @@ class ParsedSource:
     unread: list[str] = field(default_factory=list)
     # This is the kind of site that the source came from, or `file` for a user's own.
     layout: str = "file"
+    # A list of shoot-outs gives their winners, by the match's ISO date, home side and away side.
+    shootout_winners: dict[tuple[str, str, str], str] = field(default_factory=dict)
 
 
 def added_up(matches: Iterable[Any]) -> dict[str, StatedStanding]:

@@ -164,3 +164,17 @@ def test_a_cup_tie_does_not_replace_the_leagues_result(read):
 )
 def test_pages_are_read_whole(read, file, sport, count):
     assert len(read(file, season="2023-24", sport=sport)) == count
+
+
+def test_the_shootouts_beside_the_internationals_decide_a_final(settings, store, tmp_path):
+    (tmp_path / "cup.toml").write_text(
+        'sport = "football"\nstages = [{ kind = "knockout", name = "final", newcomers = 2 }]'
+    )
+    heading = (CASES / "two-in-a-day.csv").read_text().splitlines()[0]
+    (tmp_path / "results.csv").write_text(f"{heading}\n2024-07-04,A,B,1,1,Cup,Town,C,TRUE")
+    (tmp_path / "shootouts.csv").write_text(
+        "date,home_team,away_team,winner,first_shooter\n2023-07-04,A,B,A,\n2024-07-04,A,B,B,A"
+    )
+    ingest(settings, load_competition("cup", tmp_path), sources=[str(tmp_path / "results.csv")])
+    assert store.read("matches")["shootout_winner"].tolist() == ["away"]
+    assert store.read("ties")["winner"].tolist() == ["B"]

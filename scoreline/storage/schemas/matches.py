@@ -59,6 +59,7 @@ MATCHES = season_table(
     Column("odds_under", REAL, "Decimal closing odds of under 2.5 goals", nullable=True),
     Column("first_seen", DATE, "When a result with no date was first read", nullable=True),
     Column("leg", INTEGER, "1 or 2, in a tie of two legs", nullable=True),
+    Column("shootout_winner", TEXT, "`home` or `away`, if its goals are not known", nullable=True),
 )
 
 
