@@ -15,22 +15,11 @@ from scoreline.competitions.catalogue import load_competition
 from scoreline.storage.schemas import TABLES
 from scoreline.storage.store import FORMAT_VERSION, Store
 from tests.support.baseball import HITTERS
-from tests.support.old_store import RELEASE, unpack_old_store
+from tests.support.old_store import COMMANDS, examples, unpack_old_store
 from tests.support.runs import duckdb_reader
 
 LEAGUE = "simulated-league"
 FOOTBALL_MODELS = ("dynamic", "market", "classic", "home-edge")
-
-
-def examples(language):
-    return re.findall(rf"```{language}\n(.*?)```", (RELEASE / "examples.md").read_text(), re.DOTALL)
-
-
-COMMANDS = [
-    command.strip()
-    for block in examples("(?:console|sh)")
-    for command in re.findall(r"(?:^|\$ |&& |:8786 )scoreline ([^#&\n]+)", block, re.MULTILINE)
-]
 
 
 @pytest.fixture
@@ -150,7 +139,7 @@ def test_the_sql_example(old, is_migrated):
 
 
 def test_every_command_is_still_understood():
-    """The flows' own tests run them; here they would need the sites."""
+    """This is the quick check. `test_old_commands.py` runs them all."""
     app = build_app()
     assert len(COMMANDS) == 24
     for command in COMMANDS:

@@ -19,11 +19,11 @@ class Finished(NamedTuple):
 
 
 class Console:
-    def __init__(self, env):
+    def __init__(self, env, cwd=CHECKOUT):
         self._process = subprocess.Popen(
             [sys.executable, "-m", __name__],
-            env=os.environ | env,
-            cwd=CHECKOUT,
+            env=os.environ | {"PYTHONPATH": str(CHECKOUT)} | env,
+            cwd=cwd,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
