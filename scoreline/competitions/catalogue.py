@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Callable
 from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +41,14 @@ def load_competition(name: str, user_folder: Path, sport: str | None = None) -> 
         close = get_close_matches(name, names, n=1)
         hint = f"did you mean {close[0]}?" if close else f"there are {', '.join(names)}."
         raise InputError(f"there is no competition {name!r}; {hint} A new one needs --sport")
+    return _assembled(name, sport, tuple(paths), tuple(map(_content, paths)))
 
+
+# A nightly run asks for each competition dozens of times. An edited file has other `contents`.
+@lru_cache(maxsize=256)
+def _assembled(
+    name: str, sport: str | None, paths: tuple[Path, ...], contents: tuple[bytes, ...]
+) -> Competition:
     declared = _declaration(paths[0]) if paths else CompetitionFile.model_validate({"sport": sport})
     if len(paths) > 1:
         declared = _declaration(paths[1], built_in=declared)
@@ -147,14 +155,21 @@ def _teams(
     return teams
 
 
-def _read(path: Path) -> dict[str, Any]:
+def _content(path: Path) -> bytes:
     try:
         if path.stat().st_size > _LARGEST_FILE:
             raise InputError(f"{path} is over {_LARGEST_FILE // 10**6} MB")
-        return tomllib.loads(path.read_text("utf-8-sig"))
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(_content(path).decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise InputError(f"{path} must be saved as UTF-8, as all TOML is") from None
-    except (OSError, tomllib.TOMLDecodeError) as error:
+    except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: {error}") from None
 
 

@@ -7,6 +7,7 @@ from pydantic import Field, NonNegativeInt
 from scoreline.competitions.declared import Declared, Places
 from scoreline.competitions.stages import Stage
 from scoreline.errors import NoTable as NoTable
+from scoreline.fingerprint import fingerprint
 from scoreline.sports import SPORTS
 
 # `head_to_head_*` count only the matches among the teams that are level.
@@ -103,6 +104,11 @@ class TableRules(StatedRules):
     extra_time_share: float = 1 / 3
     # A source's own table gives each team's matches played and points.
     stated_points: dict[str, tuple[int, int]] = Field(default_factory=dict)
+
+    @property
+    def fingerprint(self) -> str:
+        """What a fit records of these rules, so that a later change to them shows."""
+        return fingerprint(self.model_dump())
 
     @property
     def all_zones(self) -> dict[str, Places]:

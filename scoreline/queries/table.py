@@ -9,7 +9,6 @@ from scoreline.competitions.competition import Competition
 from scoreline.competitions.rules import TableRules
 from scoreline.competitions.stored import latest_commit, table_rules
 from scoreline.errors import InputError
-from scoreline.fingerprint import fingerprint
 from scoreline.fitting.cutoffs import matches_as_of
 from scoreline.queries.runs import latest_fit, run_heading
 from scoreline.storage.commits import Commit
@@ -58,7 +57,7 @@ def answer_table(
 
     fit, rules = latest_fit(store, competition, season, model), table_rules(competition, matches)
     run, note, shown = fit.details.run, None, real
-    if run.rules not in (None, fingerprint(rules.model_dump())):
+    if run.rules not in (None, rules.fingerprint):
         note = f"The rules have changed since the fit. For projections, {refit}"
         return table_answer(season, real_tables(store.load(matches, "matches"), rules), note=note)
     if run.no_projection:

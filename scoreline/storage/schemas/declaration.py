@@ -57,7 +57,7 @@ class Table:
                 array = values if isinstance(rows, pa.Table) else pa.array(values, from_pandas=True)
                 array = array.cast(column.type)
             else:
-                array = pa.repeat(pa.scalar(constants.get(column.name), column.type), len(rows))
+                array = _repeated(pa.scalar(constants.get(column.name), column.type), len(rows))
             self._check(column, array)
             arrays.append(array)
         return pa.Table.from_arrays(arrays, schema=self.arrow_schema)
@@ -75,6 +75,12 @@ class Table:
             raise StoreError(f"{self.name}.{column.name} must not be empty")
         if pa.types.is_floating(column.type) and pc.any(pc.equal(pc.abs(array), np.inf)).as_py():
             raise StoreError(f"{self.name}.{column.name} must be finite")
+
+
+def _repeated(value: pa.Scalar, count: int) -> pa.ChunkedArray:
+    """Return a column whose chunks share their memory, since draws can have millions of rows."""
+    chunk = pa.repeat(value, min(count, 2**16))
+    return pa.chunked_array([chunk] * (count // 2**16 + 1))[:count]
 
 
 COMPETITION = Column("competition", TEXT, "The competition's short name, such as `j1`")
