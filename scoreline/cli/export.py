@@ -25,13 +25,13 @@ def export(
     to
         A folder, postgresql://USER@HOST/DATABASE or sqlite:///PATH. By default, SCORELINE_EXPORT.
     format
-        CSV files open in Excel.
+        The kind of file to write in a folder. CSV files open in Excel.
     table
         Only this table. Repeat it for several.
     """
     from scoreline.settings import load_settings
     from scoreline.storage.database import export_database
-    from scoreline.storage.export import export as export_files
+    from scoreline.storage.export import export_files
     from scoreline.storage.store import Store
 
     settings = load_settings(store)

@@ -93,7 +93,7 @@ def serve(*, port: int = 4200, store: StoreOption = None) -> None:
     Parameters
     ----------
     port
-        Of the UI and its API.
+        The port of the UI and its API.
     """
     from scoreline.flows.serve import serve_schedules
     from scoreline.settings import load_settings

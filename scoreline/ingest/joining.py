@@ -1,7 +1,7 @@
 """Joins several sources' rows into one list of matches."""
 
 import datetime as dt
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from scoreline.ingest.match import LEAGUE, RESULT_DETAILS, Match, by_pair, days_apart
@@ -25,7 +25,7 @@ def recognise(
     found: dict[Match, Match] = {}
     ours, theirs = by_pair(matches), by_pair(rows) if matches else {}
 
-    def pair_off(tests_for: Callable[[list[Match]], Iterator[Test]]) -> None:
+    def pair_off(tests_for: Callable[[list[Match]], Iterable[Test]]) -> None:
         for pair, given in theirs.items():
             taken = {found[row] for row in given if row in found}
             free = [match for match in ours.get(pair, ()) if match not in taken]
@@ -35,7 +35,7 @@ def recognise(
                         found[row] = min(fits, key=lambda match: _distance(row, match))
                         free.remove(found[row])
 
-    pair_off(lambda _: _same_occasion())
+    pair_off(lambda _: _SAME_OCCASION)
     overlap = _Overlap(_span(rows), _span(matches), 2 * len(found) > min(len(rows), len(matches)))
     pair_off(lambda listed: _same_place_in_season(listed, meetings, overlap))
     return found
@@ -84,29 +84,29 @@ def _same_day_and_ground(row: Match, match: Match) -> bool:
     return row.home == match.home and days_apart(row, match) == 0
 
 
-def _same_occasion() -> Iterator[Test]:
-    """Yield tests, the strongest first, that need nothing but the two rows."""
-    yield lambda row, match: _same_day_and_ground(row, match) and row.round == match.round
-    # Round numbers may restart in a stage that the source does not name.
-    yield (
-        lambda row, match: (
-            row.home == match.home and _same_round(row, match) and not _disagree(row, match)
-        )
-    )
-    yield _same_day_and_ground
-    yield lambda row, match: days_apart(row, match) == 0
-    yield (
-        lambda row, match: (
-            days_apart(row, match) in range(_NEAR_DAYS + 1) and not _disagree(row, match)
-        )
-    )
-    yield (
-        lambda row, match: (
-            days_apart(row, match) is None
-            and (row.home, row.score, row.playoff) == (match.home, match.score, match.playoff)
-            and not (row.round and match.round)
-        )
-    )
+def _same_round_and_ground(row: Match, match: Match) -> bool:
+    # Round numbers may restart in a stage that the source does not name, so scores must agree.
+    return row.home == match.home and _same_round(row, match) and not _disagree(row, match)
+
+
+def _days_are_near(row: Match, match: Match) -> bool:
+    return days_apart(row, match) in range(_NEAR_DAYS + 1) and not _disagree(row, match)
+
+
+def _same_undated_result(row: Match, match: Match) -> bool:
+    is_alike = (row.home, row.score, row.playoff) == (match.home, match.score, match.playoff)
+    return is_alike and days_apart(row, match) is None and not (row.round and match.round)
+
+
+# These tests need nothing but the two rows. The strongest comes first.
+_SAME_OCCASION: tuple[Test, ...] = (
+    lambda row, match: _same_day_and_ground(row, match) and row.round == match.round,
+    _same_round_and_ground,
+    _same_day_and_ground,
+    lambda row, match: days_apart(row, match) == 0,
+    _days_are_near,
+    _same_undated_result,
+)
 
 
 def _same_place_in_season(
@@ -140,21 +140,20 @@ def _same_place_in_season(
         is_moved = not (first.has_result and second.has_result) and (gap or 0) <= _ROUND_DAYS
         return is_moved or (not first.has_result and second.has_result)
 
-    yield (
-        lambda row, match: (
-            row.home == match.home and row.score == match.score and may_be(row, match)
-        )
-    )
-    yield lambda row, match: row.home == match.home and may_be(row, match)
-    # Sources differ on who hosts a match that was moved, or is on neutral ground.
-    yield (
-        lambda row, match: (
+    def at_same_ground(row: Match, match: Match) -> bool:
+        return row.home == match.home and may_be(row, match)
+
+    def at_other_ground(row: Match, match: Match) -> bool:
+        """Sources differ on who hosts a match that was moved, or is on neutral ground."""
+        return (
             (row.neutral or match.neutral or is_only_place(row, match) or _same_round(row, match))
             and (row.result == match.result or len(league) >= (meetings or 0))
             and not _disagree(row, match)
             and may_be(row, match)
         )
-    )
+
+    yield lambda row, match: row.score == match.score and at_same_ground(row, match)
+    yield from (at_same_ground, at_other_ground)
 
 
 def is_same_market(row: Match, match: Match) -> bool:

@@ -99,9 +99,8 @@ def store_matches(
     source_url: str = "memory",
 ) -> list[Ingested]:
     """Store matches that are already in memory, as if from a file called `source_url`."""
-    download = Download(
-        source_url, json.dumps(asdict(parsed), default=str).encode(), lambda: parsed
-    )
+    content = json.dumps(asdict(parsed), default=str).encode()
+    download = Download(source_url, content, lambda: parsed)
     return store_files(Update(settings, competition), [download], season)
 
 

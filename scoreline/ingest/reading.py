@@ -37,6 +37,12 @@ _NUMBERED_PLACE = re.compile(r"\S+ \S+.* (\d\d?|[A-L])")
 # These are terminal escapes, control characters and invisible marks.
 _UNPRINTABLE = re.compile(r"\x1b\[[\d;]*\w|[\0-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\ufeff]")
 
+# A source's record and a stored row have these in common, whatever the result.
+_COPIED_FIELDS = (
+    *("status", "playoff", "round", "leg", "date", "date_is_nominal", "neutral", "venue"),
+    *("home_country", "away_country", "doubt"),
+)
+
 # This takes the rows read, and gives the stored ones that they may follow on from.
 StoredRows = Callable[[Sequence[Match]], Sequence[Match]]
 
@@ -173,24 +179,10 @@ def _mark_undecided(rows: Sequence[Match], competition: Competition) -> None:
 
 
 def _row(record: MatchRecord, home: str, away: str, zone: ZoneInfo, sport: str) -> Match:
-    row = Match(
-        home,
-        away,
-        record.status,
-        season=record.season or "",
-        stage=record.stage or (PLAYOFF if record.playoff else LEAGUE),
-        playoff=record.playoff,
-        round=record.round,
-        leg=record.leg,
-        date=record.date,
-        date_is_nominal=record.date_is_nominal,
-        neutral=record.neutral,
-        venue=record.venue,
-        home_country=record.home_country,
-        away_country=record.away_country,
-        prices=json.dumps(record.prices) if record.prices else None,
-        doubt=record.doubt,
-    )
+    row = Match(home, away, **{name: getattr(record, name) for name in _COPIED_FIELDS})
+    row.season = record.season or ""
+    row.stage = record.stage or (PLAYOFF if record.playoff else LEAGUE)
+    row.prices = json.dumps(record.prices) if record.prices else None
     # UTC is what a competition has when it names no zone, and says nothing of a local time.
     if record.date and record.time and (record.time.tzinfo or zone.key != "UTC"):
         start = dt.datetime.combine(record.date, record.time, record.time.tzinfo or zone)

@@ -224,20 +224,18 @@ def revise_scrape(
         elif (now in misspelt and not league_is_full) or (old and _is_freak(now, competition)):
             surprising.append((now, was))
 
-    is_large = len(changes) > FEW_RESULTS
-    held = [] if accept else suspect + (changes if is_large else [])
-    if not accept:
-        unconfirmed = surprising + ([] if is_large else changes)
-        held += [pair for pair in unconfirmed if _change(*pair) not in waited]
-    if is_large and not accept:
+    held, fixtures = [], []
+    is_large_loss = len(changes) > FEW_RESULTS and not accept
+    if is_large_loss:
+        held = suspect + changes + [pair for pair in surprising if _change(*pair) not in waited]
         # A page that has lost results has most likely lost its fixtures by the same fault.
         fixtures = [row for row in versions.missing(old) if not _is_published(row)]
-    else:
-        fixtures = []
+    elif not accept:
+        held = suspect + [pair for pair in surprising + changes if _change(*pair) not in waited]
     refused = {now for now, _ in held}
     rows = [row for row in new if row not in refused] + [was for _, was in held if was] + fixtures
     revision = Revision(rows, waiting=[_change(*pair) for pair in held])
-    if is_large and not accept:
+    if is_large_loss:
         revision.needs_accept = revision.waiting + [_change(None, row) for row in fixtures]
     if taken := [_change(*pair) for pair in changes if pair not in held]:
         revision.remarks.append(f"Results were corrected: {some_of(taken)}.")

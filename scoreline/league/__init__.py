@@ -1,1 +1,1 @@
-"""Points, tie-breaks, tables and simulated seasons."""
+"""Points, tie-breaks, tables and brackets, for the real season and for simulated ones."""

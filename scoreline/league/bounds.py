@@ -38,7 +38,7 @@ def final_reach(league: League, across_groups: bool = False) -> Reach:
     if league.sections.spans:
         return _reach_through_split(league)
     standing = tables.opening
-    if across_groups and any(league.field.groups):
+    if across_groups and any(league.members.groups):
         standing = standing._replace(ahead=standing.tally.overall(), start=0 * standing.start)
     return _reach(league, standing, league.opening.remaining)
 
@@ -50,12 +50,12 @@ def period_reach(league: League, period: Period) -> Reach:
 
 
 def matches_left(league: League, remaining: pd.DataFrame) -> np.ndarray:
-    teams = np.concatenate(positions(league.field, remaining))
-    return np.bincount(teams, minlength=len(league.field.teams))
+    teams = np.concatenate(positions(league.members, remaining))
+    return np.bincount(teams, minlength=len(league.members.teams))
 
 
 def can_win_every_match(league: League, standing: Standing, left: np.ndarray) -> np.ndarray:
-    return standing.tally.total("won")[:, 0] + left >= league.field.slam_wins[:, 0]
+    return standing.tally.total("won")[:, 0] + left >= league.members.slam_wins[:, 0]
 
 
 def _points(league: League, standing: Standing, left: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -10,10 +10,10 @@ import pandas as pd
 
 from scoreline.competitions.rounds import KnockoutRound, Origin
 from scoreline.competitions.rules import TableRules
+from scoreline.league.batch import UNDATED, Scores, SeasonBatch
 from scoreline.league.entrants import Entrants
 from scoreline.league.match_points import Pair
 from scoreline.league.places import BYE, UNKNOWN, Finish, RealFinish
-from scoreline.league.player import UNDATED, Player, Scores
 from scoreline.league.ties import Leg, Ties
 from scoreline.statuses import AHEAD, DECIDED
 
@@ -42,7 +42,7 @@ class Bracket:
     ) -> None:
         self.rounds, self._rules, self._finish = rounds, rules, finish
         # The league's teams come first, and keep their numbers.
-        self.teams = list(finish.league.field.teams) if finish else []
+        self.teams = list(finish.league.members.teams) if finish else []
         # This says why the rounds cannot be played on, if they cannot.
         self.problem: str | None = None
         self.named: dict[Origin, int] = {}
@@ -51,14 +51,14 @@ class Bracket:
         self.known = Entrants(rounds, finish, self.named, seasons=1)
         self.real = [self._read_round(each) for each in rounds]
 
-    def play(self, finish: Finish | None, player: Player) -> tuple[list[np.ndarray], Entrants]:
+    def play(self, finish: Finish | None, batch: SeasonBatch) -> tuple[list[np.ndarray], Entrants]:
         """Return each round's sides in every simulated season, and who won and lost."""
-        entrants, all_sides = Entrants(self.rounds, finish, self.named, player.seasons), []
+        entrants, all_sides = Entrants(self.rounds, finish, self.named, batch.seasons), []
         for each, real in zip(self.rounds, self.real, strict=True):
-            sides = _keeping_real_ties(entrants.sides(each, player.rng), real.sides)
+            sides = _keeping_real_ties(entrants.sides(each, batch.rng), real.sides)
             first_wins = (real.winners == real.sides[::2])[:, None]
             if (is_open := real.winners == UNKNOWN).any():
-                simulated = self._ties(each, sides, real.legs, entrants, player).first_side_wins()
+                simulated = self._ties(each, sides, real.legs, entrants, batch).first_side_wins()
                 first_wins = np.where(is_open[:, None], simulated, first_wins)
             entrants.winners[each.name], entrants.losers[each.name] = _winners_and_losers(
                 sides, first_wins
@@ -72,7 +72,7 @@ class Bracket:
         sides: np.ndarray,
         legs: list[list[Leg]],
         entrants: Entrants,
-        player: Player,
+        batch: SeasonBatch,
     ) -> Ties:
         stage = each.stage
         uses_seeds = stage.home == "seed" or "seed" in stage.if_level
@@ -80,7 +80,7 @@ class Bracket:
         hosts = [self.teams.index(h) if h in self.teams else UNKNOWN for h in stage.hosts or [""]]
         # A bye's match is played by any team, and its result is thrown away.
         playing, share = np.maximum(sides, 0), self._rules.extra_time_share
-        return Ties(stage, playing, legs, seeds[::2] <= seeds[1::2], np.array(hosts), player, share)
+        return Ties(stage, playing, legs, seeds[::2] <= seeds[1::2], np.array(hosts), batch, share)
 
     def _name_teams(self) -> None:
         """Number the teams that enter at a knockout round."""
@@ -151,10 +151,8 @@ class Bracket:
                     tie_of[home] = tie_of[away] = found[0]
                     self._seat(each, sides, *found)
             listed = matches[tie_of[home]] if tie_of.get(home, -1) == tie_of.get(away) else None
-            if (
-                listed is not None
-                and sum(m.status != "cancelled" for m in listed) < each.stage.most_matches
-            ):
+            legs = sum(leg.status != "cancelled" for leg in listed or ())
+            if listed is not None and legs < each.stage.most_matches:
                 listed.append(match)
             else:
                 self._unused.append(match)
@@ -217,7 +215,7 @@ class Bracket:
         return self.teams[first] in went_on if len(went_on) == 1 else None
 
 
-class _Extremes(Player):
+class _Extremes(SeasonBatch):
     """Two seasons, in which all that is left goes to the first side and to the second."""
 
     def __init__(self, sides: np.ndarray) -> None:

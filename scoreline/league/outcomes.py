@@ -48,9 +48,8 @@ def outcome_routes(season: Season) -> dict[str, list[Route]]:
 
     def rank(name: str) -> tuple[bool, int]:
         plain = name.removeprefix("automatic-")
-        return plain.startswith("relegation"), list(routes).index(
-            plain if plain in routes else name
-        )
+        position = list(routes).index(plain if plain in routes else name)
+        return plain.startswith("relegation"), position
 
     return {name: routes[name] for name in sorted(routes, key=rank) if routes[name]}
 
@@ -58,8 +57,8 @@ def outcome_routes(season: Season) -> dict[str, list[Route]]:
 def span(season: Season, route: Route) -> tuple[np.ndarray, np.ndarray]:
     """Return, for each team, the fewest and most teams above it if it ends in a route's places."""
     assert season.league is not None
-    field = season.league.field
-    start, sizes = field.group_start[:, 0], field.group_size[:, 0]
+    members = season.league.members
+    start, sizes = members.group_start[:, 0], members.group_size[:, 0]
     if route.kind == "overall":
         start, sizes = 0 * start, np.full_like(sizes, len(sizes))
     first, last = np.array([from_the_top(route.places, size) for size in sizes]).T

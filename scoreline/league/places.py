@@ -25,15 +25,15 @@ class Finish:
 
     @cached_property
     def ahead(self) -> np.ndarray:
-        reach = int(self.league.field.group_size.max())
-        return draw_lots(self.tables.latest.ahead, self._lots, reach)
+        window = int(self.league.members.group_size.max())
+        return draw_lots(self.tables.latest.ahead, self._lots, window)
 
     @cached_property
     def seeds(self) -> np.ndarray:
         """How many teams of the whole league end above each team."""
-        if not any(self.league.field.groups):
+        if not any(self.league.members.groups):
             return self.ahead
-        within_group = self.ahead - self.league.field.group_start
+        within_group = self.ahead - self.league.members.group_start
         return draw_lots(self.tables.latest.tally.overall(), self._lots / 4 - within_group)
 
     def team(self, place: Origin) -> np.ndarray:
@@ -57,7 +57,7 @@ class Finish:
         """Return the table that a place is in, and the number of teams above it there."""
         if not place.name or place.name in self.tables.periods:
             return place.name, place.number - 1
-        groups = self.league.field.groups
+        groups = self.league.members.groups
         return "groups", groups.index(group_named(place.name, groups)) + place.number - 1
 
 
@@ -65,7 +65,7 @@ class RealFinish(Finish):
     """The real season, in which a place is `UNKNOWN` until only one team can take it."""
 
     def __init__(self, league: League) -> None:
-        teams = len(league.field.teams)
+        teams = len(league.members.teams)
         super().__init__(league, league.real, np.linspace(1, 0, teams)[:, None])
         self.is_over = league.is_finished
         self.reach = {"groups": final_reach(league), "": final_reach(league, across_groups=True)}

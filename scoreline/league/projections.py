@@ -9,11 +9,11 @@ import pandas as pd
 
 from scoreline.competitions.rules import TableRules
 from scoreline.errors import NoTable
+from scoreline.league.batch import SeasonBatch
 from scoreline.league.outcomes import outcome_routes, settled
 from scoreline.league.places import UNKNOWN
-from scoreline.league.player import Player
 from scoreline.league.season import Season, read_season
-from scoreline.league.simulation import Counts, simulate
+from scoreline.league.simulation import SimulationCounts, simulate
 from scoreline.models.base import Model, Posterior, Simulator
 from scoreline.statuses import AHEAD
 
@@ -69,12 +69,12 @@ def project(
     positions = posterior.positions(pd.Series(bracket.teams))
     last_date = coming["date"].max().to_datetime64()
 
-    def player_for(batch: int) -> Player:
-        simulator = _when_needed(lambda: model.simulator(posterior, batch, rng))
-        return Player(simulator, positions, batch, rng, last_date)
+    def new_batch(size: int) -> SeasonBatch:
+        simulator = _when_needed(lambda: model.simulator(posterior, size, rng))
+        return SeasonBatch(simulator, positions, size, rng, last_date)
 
     weighed = coming if with_importance else coming.assign(match_id=None)
-    counts = simulate(season, list(outcomes.values()), weighed, player_for, seasons)
+    counts = simulate(season, list(outcomes.values()), weighed, new_batch, seasons)
     shares = counts.by_outcome / seasons
     chances = pd.DataFrame(
         {
@@ -96,10 +96,10 @@ def _when_needed(make: Callable[[], Simulator]) -> Simulator:
 
 
 def _league_tables(
-    season: Season, counts: Counts, chances: pd.DataFrame
+    season: Season, counts: SimulationCounts, chances: pd.DataFrame
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     assert season.league is not None
-    field, places = season.league.field, counts.places / counts.seasons
+    members, places = season.league.members, counts.places / counts.seasons
     rank, zones = np.arange(1, len(places) + 1), season.rules.all_zones
 
     def of_outcome(name: str) -> np.ndarray | float:
@@ -107,12 +107,12 @@ def _league_tables(
         return found[: len(places)] if len(found) else np.nan
 
     def of_zone(name: str) -> np.ndarray | float:
+        if name not in zones:
+            return np.nan
         has_playoffs = (chances["outcome"] == f"automatic-{name}").any()
-        return (
-            of_outcome(f"automatic-{name}" if has_playoffs else name) if name in zones else np.nan
-        )
+        return of_outcome(f"automatic-{name}" if has_playoffs else name)
 
-    teams = pd.DataFrame({"group": pd.array(field.groups, dtype="str"), "team": field.teams})
+    teams = pd.DataFrame({"group": pd.array(members.groups, dtype="str"), "team": members.teams})
     summary = teams.assign(
         expected_points=counts.points / counts.seasons,
         expected_rank=places @ rank,
@@ -121,14 +121,14 @@ def _league_tables(
         p_grand_slam=of_outcome("grand-slam"),
         points=season.league.real.latest.tally.points()[:, 0],
     )
-    order = np.lexsort((places @ rank, field.group_start[:, 0]))
-    row, place = np.nonzero(rank <= field.group_size[order])
+    order = np.lexsort((places @ rank, members.group_start[:, 0]))
+    row, place = np.nonzero(rank <= members.group_size[order])
     ranks = teams.iloc[order[row]].assign(rank=place + 1, probability=places[order[row], place])
     return ranks.reset_index(drop=True), summary.iloc[order].reset_index(drop=True)
 
 
 def _importance(
-    counts: Counts, coming: pd.DataFrame, outcomes: list[str], is_settled: np.ndarray
+    counts: SimulationCounts, coming: pd.DataFrame, outcomes: list[str], is_settled: np.ndarray
 ) -> pd.DataFrame:
     order = {match_id: row for row, match_id in enumerate(coming["match_id"].tolist())}
     keys = sorted(counts.results, key=lambda key: (order[key[0]], key[1]))
@@ -144,7 +144,7 @@ def _importance(
     return rows
 
 
-def _tie_chances(counts: Counts) -> pd.DataFrame:
+def _tie_chances(counts: SimulationCounts) -> pd.DataFrame:
     slot, team = np.nonzero(counts.slots_filled)
     return pd.DataFrame(
         {

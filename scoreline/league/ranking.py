@@ -18,7 +18,7 @@ _HEAD_TO_HEAD = "head_to_head_"
 
 
 @dataclass(frozen=True)
-class Field:
+class Members:
     """The teams of a season, group by group. Arrays have one row per team."""
 
     teams: tuple[str, ...]
@@ -49,16 +49,16 @@ class Tally:
 
     def __init__(
         self,
-        field: Field,
+        members: Members,
         sides: Sequence[SideResults],
         rules: TableRules,
         carried: Carried | None = None,
     ) -> None:
-        self._field, self._sides, self._rules = field, sides, rules
+        self._members, self._sides, self._rules = members, sides, rules
         self.order = (rules.order_after_split if carried else ()) or rules.order
-        self._carried = carried or Carried(*np.zeros((3, len(field.teams), 1), np.int32))
-        self._reach = int(field.group_size.max())
-        self._shape = len(field.teams), max(side.scored.shape[1] for side in sides)
+        self._carried = carried or Carried(*np.zeros((3, len(members.teams), 1), np.int32))
+        self._window = int(members.group_size.max())
+        self._shape = len(members.teams), max(side.scored.shape[1] for side in sides)
         self._totals: dict[tuple[str, bool], np.ndarray] = {}
 
     def total(self, measure: str, away_only: bool = False) -> np.ndarray:
@@ -72,23 +72,23 @@ class Tally:
         return self._totals[measure, away_only]
 
     def grand_slam(self) -> np.ndarray:
-        return self.total("won") >= self._field.slam_wins
+        return self.total("won") >= self._members.slam_wins
 
     def season_bonus(self) -> np.ndarray | int:
         """Return the bonus points that belong to no one match."""
         slam = self._rules.grand_slam * self.grand_slam() if self._rules.grand_slam else 0
-        return slam + self._field.untold_bonus
+        return slam + self._members.untold_bonus
 
     def points(self) -> np.ndarray:
         earned = self.total("points") + self.season_bonus()
-        return earned - self._field.deducted - self._carried.points_dropped
+        return earned - self._members.deducted - self._carried.points_dropped
 
     def ahead(self, start: np.ndarray | None = None) -> np.ndarray:
         """Return how many teams stand above each one, counting those of earlier groups.
 
         After a split, `start` gives the number of teams above each team's section.
         """
-        start = self._field.group_start if start is None else start
+        start = self._members.group_start if start is None else start
         ahead = np.broadcast_to(start, self._shape).astype(np.int16)
         for mutual, run in groupby(self.order, lambda name: _HEAD_TO_HEAD in name):
             if mutual:
@@ -97,7 +97,7 @@ class Tally:
             for criterion in run:
                 if criterion in ("tries", "try_difference") and self._needs_unknown_tries(ahead):
                     return ahead
-                ahead = break_ties(ahead, self._value(criterion), self._reach)
+                ahead = break_ties(ahead, self._value(criterion), self._window)
         return ahead
 
     def overall(self, teams: np.ndarray | None = None) -> np.ndarray:
@@ -109,9 +109,8 @@ class Tally:
         for name in self.order:
             if _HEAD_TO_HEAD not in name:
                 values = self._value(name)
-                ahead = break_ties(
-                    ahead, values if teams is None else of_teams(values, teams), len(ahead)
-                )
+                values = values if teams is None else of_teams(values, teams)
+                ahead = break_ties(ahead, values, len(ahead))
         return ahead
 
     def _value(self, criterion: Criterion) -> np.ndarray:
@@ -133,15 +132,15 @@ class Tally:
             case "place_before_split":
                 return -self._carried.earlier_ahead
             case "decider":
-                return self._field.won_decider
+                return self._members.won_decider
             case _:
                 return self.total(criterion)
 
     def _needs_unknown_tries(self, ahead: np.ndarray) -> bool:
         """Return whether unknown tries would part teams, which a real table cannot leave open."""
-        stuck = self._field.tries_unknown & (level_with(ahead, self._reach) > 1)
+        stuck = self._members.tries_unknown & (level_with(ahead, self._window) > 1)
         if stuck.any() and self._shape[1] == 1:
-            team = self._field.teams[stuck.argmax()]
+            team = self._members.teams[stuck.argmax()]
             raise NoTable(f"tries decide {team}'s place, and the source does not give them all")
         return bool(stuck.any())
 
@@ -149,17 +148,17 @@ class Tally:
         seasons = np.arange(self._shape[1])
         if not self._rules.head_to_head_again:
             for values in self._mini_league(ahead, seasons, measures):
-                ahead = break_ties(ahead, values, self._reach)
+                ahead = break_ties(ahead, values, self._window)
             return ahead
         while len(seasons):
             after = ahead[:, seasons]
-            level = level_with(after, self._reach)
+            level = level_with(after, self._window)
             for values in self._mini_league(after, seasons, measures):
                 # Level teams wait for a new mini-league once any have parted from them.
-                is_intact = level_with(after, self._reach) == level
-                after = break_ties(after, values * is_intact, self._reach)
+                is_intact = level_with(after, self._window) == level
+                after = break_ties(after, values * is_intact, self._window)
             ahead[:, seasons] = after
-            still_level = level_with(after, self._reach)
+            still_level = level_with(after, self._window)
             seasons = seasons[((still_level > 1) & (still_level < level)).any(axis=0)]
         return ahead
 
@@ -187,7 +186,9 @@ class Tally:
         sums["difference"] = sums["scored"] - sums["conceded"]
         counts = np.ones(ahead.shape, bool)
         if self._rules.head_to_head_when_complete:
-            waiting = sums["played"].reshape(ahead.shape) < 2 * (level_with(ahead, self._reach) - 1)
+            waiting = sums["played"].reshape(ahead.shape) < 2 * (
+                level_with(ahead, self._window) - 1
+            )
             for waiter in np.flatnonzero(waiting.any(axis=1)):
                 counts &= ~(waiting[waiter] & (ahead == ahead[waiter]))
         return [sums[measure].reshape(ahead.shape) * counts for measure in measures]
@@ -198,23 +199,23 @@ def of_teams(values: np.ndarray, teams: np.ndarray) -> np.ndarray:
     return np.take_along_axis(values, teams, axis=0)
 
 
-def level_with(ahead: np.ndarray, reach: int) -> np.ndarray:
+def level_with(ahead: np.ndarray, window: int) -> np.ndarray:
     """Return how many teams share each team's place, itself included.
 
-    Groups are in consecutive rows, so level teams are fewer than `reach` rows apart.
+    Groups are in consecutive rows, so level teams are fewer than `window` rows apart.
     """
     sharing = np.ones_like(ahead)
-    for gap in range(1, reach):
+    for gap in range(1, window):
         level = ahead[gap:] == ahead[:-gap]
         sharing[gap:] += level
         sharing[:-gap] += level
     return sharing
 
 
-def break_ties(ahead: np.ndarray, values: np.ndarray, reach: int) -> np.ndarray:
+def break_ties(ahead: np.ndarray, values: np.ndarray, window: int) -> np.ndarray:
     """Among level teams, put those with higher `values` first."""
     parted = ahead.copy()
-    for gap in range(1, reach):
+    for gap in range(1, window):
         level = ahead[gap:] == ahead[:-gap]
         parted[gap:] += level & (values[gap:] < values[:-gap])
         parted[:-gap] += level & (values[gap:] > values[:-gap])

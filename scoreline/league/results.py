@@ -8,15 +8,15 @@ import pandas as pd
 from scoreline.competitions.rules import TableRules
 from scoreline.errors import NoTable
 from scoreline.league.match_points import Pair, SideResults, bonus_points, score_matches
-from scoreline.league.ranking import Field, Tally
+from scoreline.league.ranking import Members, Tally
 
 _TRY = 5
 
 
 def read_results(
-    done: pd.DataFrame, field: Field, rules: TableRules
-) -> tuple[Field, list[SideResults]]:
-    """Return both sides of the results, and the field with any bonus that they leave untold.
+    done: pd.DataFrame, members: Members, rules: TableRules
+) -> tuple[Members, list[SideResults]]:
+    """Return both sides of the results, and the members with any bonus that they leave untold.
 
     This raises `NoTable` where a result lacks something that decides its points.
     """
@@ -36,24 +36,24 @@ def read_results(
     # Unknown tries count as none, until `_untold_bonus` has its say.
     results = score_matches(
         rules,
-        positions(field, done),
+        positions(members, done),
         (_whole_numbers(scores[0]), _whole_numbers(scores[1])),
         (_whole_numbers(tries[0]), _whole_numbers(tries[1])),
         home_wins_shootout=shootout[0] > shootout[1],
         extra_time=extra_time == 1,
     )
-    return replace(field, untold_bonus=_untold_bonus(done, field, results, rules)), results
+    return replace(members, untold_bonus=_untold_bonus(done, members, results, rules)), results
 
 
 def _untold_bonus(
-    done: pd.DataFrame, field: Field, results: list[SideResults], rules: TableRules
+    done: pd.DataFrame, members: Members, results: list[SideResults], rules: TableRules
 ) -> np.ndarray | int:
     """Return the bonus points that missing tries leave open and the source's table settles."""
     scores, tries = _pair(done, "score"), _pair(done, "tries")
     fewest = [side.tries for side in results]
     most = [np.where(np.isnan(tries[us]), _most_tries(scores[us]), tries[us]) for us in (0, 1)]
     # These are each team's points with every open bonus lost, and with every one won.
-    tally = Tally(field, results, rules)
+    tally = Tally(members, results, rules)
     counted = tally.points()
     lowest, highest = counted.copy(), counted.copy()
     is_open = np.zeros((len(done), 1), bool)
@@ -67,7 +67,7 @@ def _untold_bonus(
         is_open |= worst != best
     if not is_open.any():
         return 0
-    stated = np.array([rules.stated_points.get(team, (-1, 0)) for team in field.teams])
+    stated = np.array([rules.stated_points.get(team, (-1, 0)) for team in members.teams])
     # A row that counts other matches says nothing of these.
     is_current = stated[:, :1] == tally.total("played")
     points = np.where(is_current, stated[:, 1:], counted)
@@ -76,12 +76,14 @@ def _untold_bonus(
     return points - counted
 
 
-def positions(field: Field, matches: pd.DataFrame) -> Pair:
-    teams = pd.Index(field.teams)
+def positions(members: Members, matches: pd.DataFrame) -> Pair:
+    teams = pd.Index(members.teams)
     return teams.get_indexer(matches["home"]), teams.get_indexer(matches["away"])
 
 
-def read_field(listed: pd.DataFrame, done: pd.DataFrame, rules: TableRules, whole: bool) -> Field:
+def read_members(
+    listed: pd.DataFrame, done: pd.DataFrame, rules: TableRules, whole: bool
+) -> Members:
     """Return the teams of the `listed` matches. `whole` says that no fixture is left out."""
     group_of = groups_of(listed, rules)
     teams = sorted(group_of, key=lambda team: (group_of[team] or "", team))
@@ -98,7 +100,7 @@ def read_field(listed: pd.DataFrame, done: pd.DataFrame, rules: TableRules, whol
 
     home_tries, away_tries = _pair(done, "tries")
     untold = done[np.isnan(home_tries + away_tries)[:, 0]]
-    return Field(
+    return Members(
         teams=tuple(teams),
         groups=tuple(groups),
         group_start=np.array([[groups.index(group)] for group in groups]),

@@ -50,13 +50,13 @@ def read_season(matches: pd.DataFrame, rules: TableRules) -> Season:
     if league.doubt:
         return Season(rules, league, None, Bracket([], later, None, rules), False)
     finish = RealFinish(league)
-    check_places(rounds, rules.stages, Counter(league.field.groups))
+    check_places(rounds, rules.stages, Counter(league.members.groups))
     # A qualifying round, played before the league began, is no part of what follows it.
     later = later[~(later["date"] < listed["date"].min())]
     has_final = any(each.winner == "title" for each in rounds)
     # Play-offs that nothing in the rules accounts for may well be for the title.
     has_unexplained_playoffs = len(later) > 0 and not (rules.stages or rules.all_zones)
     by_place = rules.title and not (
-        any(league.field.groups) or has_final or has_unexplained_playoffs
+        any(league.members.groups) or has_final or has_unexplained_playoffs
     )
     return Season(rules, league, finish, Bracket(rounds, later, finish, rules), by_place)

@@ -6,18 +6,18 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from scoreline.league.batch import SeasonBatch
 from scoreline.league.outcomes import Route, span
 from scoreline.league.places import Finish
-from scoreline.league.player import Player
 from scoreline.league.ranking import level_with
 from scoreline.league.season import Season
 
 # Seasons times matches played at once, which bounds memory however large the competition.
-_BATCH = 3_000_000
+_MATCHES_PER_BATCH = 3_000_000
 _RESULTS = np.array([1, 0, -1], np.int8)[:, None, None]
 
 
-class Counts:
+class SimulationCounts:
     """Sums over simulated seasons. Teams are numbered as in the season's bracket."""
 
     def __init__(self, season: Season, outcomes: list[list[Route]]) -> None:
@@ -27,7 +27,7 @@ class Counts:
         self.seasons = 0
         self.by_outcome = np.zeros((len(outcomes), teams))
         # These are for the league's teams. Places are counted within each group.
-        size = len(season.league.field.teams) if season.league else 0
+        size = len(season.league.members.teams) if season.league else 0
         self.points, self.places = np.zeros(size), np.zeros((size, size))
         # These are by slot of all rounds and by team: seasons played in it, and won from it.
         slots = sum(len(each.slots) for each in season.bracket.rounds)
@@ -37,31 +37,31 @@ class Counts:
             lambda: np.zeros((3, len(outcomes) + 1))
         )
 
-    def add(self, player: Player, sides_of: dict[str, tuple[int, int]]) -> None:
+    def add(self, batch: SeasonBatch, sides_of: dict[str, tuple[int, int]]) -> None:
         """Play one batch of seasons. `sides_of` gives the teams of the matches to weigh."""
         season, league = self.season, self.season.league
         taken = np.zeros(
-            (len(self.outcomes), *self.by_outcome.shape[1:], player.seasons), np.float32
+            (len(self.outcomes), *self.by_outcome.shape[1:], batch.seasons), np.float32
         )
         finish = None
         if league and season.finish:
             known = season.finish.known_lots
-            lots = player.rng.random((len(known), player.seasons))
-            finish = Finish(league, league.tables(player), np.where(np.isnan(known), lots, known))
+            lots = batch.rng.random((len(known), batch.seasons))
+            finish = Finish(league, league.tables(batch), np.where(np.isnan(known), lots, known))
             self._add_league(finish, taken[:, : len(known)])
         if season.bracket.rounds:
-            self._add_knockouts(finish, player, taken)
+            self._add_knockouts(finish, batch, taken)
         np.minimum(taken, 1, out=taken)
-        self.seasons += player.seasons
+        self.seasons += batch.seasons
         self.by_outcome += taken.sum(axis=2, dtype=float)
-        self._add_results(player, sides_of, taken)
+        self._add_results(batch, sides_of, taken)
 
     def _add_league(self, finish: Finish, taken: np.ndarray) -> None:
-        field, (tally, ahead, _) = finish.league.field, finish.tables.latest
+        members, (tally, ahead, _) = finish.league.members, finish.tables.latest
         # Level teams share their places equally, unless lots must send one of them on.
         if self.season.bracket.rounds:
             ahead = finish.ahead
-        sharing = level_with(ahead, int(field.group_size.max()))
+        sharing = level_with(ahead, int(members.group_size.max()))
         for row, route in self._routes:
             if route.kind == "grand-slam":
                 taken[row] += finish.tables.opening.tally.grand_slam()
@@ -73,21 +73,21 @@ class Counts:
 
         teams, seasons = len(ahead), taken.shape[2]
         self.points += tally.points().mean(axis=1) * seasons
-        cells = ahead - field.group_start + teams * np.arange(teams)[:, None]
+        cells = ahead - members.group_start + teams * np.arange(teams)[:, None]
         for step in range(sharing.max()):
             shares = sharing > step
             counts = np.bincount(cells[shares] + step, 1 / sharing[shares], teams * teams)
             self.places += counts.reshape(teams, teams) * seasons / ahead.shape[1]
 
-    def _add_knockouts(self, finish: Finish | None, player: Player, taken: np.ndarray) -> None:
+    def _add_knockouts(self, finish: Finish | None, batch: SeasonBatch, taken: np.ndarray) -> None:
         rounds, teams = self.season.bracket.rounds, taken.shape[1]
-        sides, entrants = self.season.bracket.play(finish, player)
+        sides, entrants = self.season.bracket.play(finish, batch)
         winners = [entrants.winners[each.name] for each in rounds]
         losers = [entrants.losers[each.name] for each in rounds]
         for row, route in self._routes:
             if by_round := {"plays": sides, "wins": winners, "loses": losers}.get(route.kind):
                 # The last two rows take the byes, which are negative.
-                marks = np.zeros((teams + 2, player.seasons), bool)
+                marks = np.zeros((teams + 2, batch.seasons), bool)
                 np.put_along_axis(marks, by_round[route.round], True, axis=0)
                 taken[row] += marks[:teams]
         every_side = np.concatenate(sides)
@@ -97,15 +97,15 @@ class Counts:
             self.slots_won[slot] += np.bincount(side, won, minlength=teams + 2)[2:]
 
     def _add_results(
-        self, player: Player, sides_of: dict[str, tuple[int, int]], taken: np.ndarray
+        self, batch: SeasonBatch, sides_of: dict[str, tuple[int, int]], taken: np.ndarray
     ) -> None:
         matches_of = defaultdict(list)
-        for match_id in sides_of.keys() & player.results.keys():
+        for match_id in sides_of.keys() & batch.results.keys():
             for team in sides_of[match_id]:
                 matches_of[team].append(match_id)
-        always = np.ones((1, player.seasons), np.float32)
+        always = np.ones((1, batch.seasons), np.float32)
         for team, matches in matches_of.items():
-            results = np.array([player.results[match_id] for match_id in matches]) == _RESULTS
+            results = np.array([batch.results[match_id] for match_id in matches]) == _RESULTS
             sums = results.astype(np.float32) @ np.vstack([taken[:, team], always]).T
             for match_id, counts in zip(matches, sums.swapaxes(0, 1), strict=True):
                 self.results[match_id, team] += counts
@@ -115,9 +115,9 @@ def simulate(
     season: Season,
     outcomes: list[list[Route]],
     coming: pd.DataFrame,
-    player_for: Callable[[int], Player],
+    new_batch: Callable[[int], SeasonBatch],
     seasons: int,
-) -> Counts:
+) -> SimulationCounts:
     """Play `seasons` seasons in batches, weighing each of the `coming` matches on the way."""
     numbers = {team: number for number, team in enumerate(season.bracket.teams)}
     sides_of = {
@@ -125,8 +125,10 @@ def simulate(
         for match_id, home, away in coming[["match_id", "home", "away"]].to_numpy()
         if home in numbers and away in numbers
     }
-    counts = Counts(season, outcomes)
+    counts = SimulationCounts(season, outcomes)
     width = max(len(coming), len(numbers) * max(len(outcomes), 4) // 2)
-    for batch in np.array_split(np.arange(seasons), min(seasons * width // _BATCH + 1, seasons)):
-        counts.add(player_for(len(batch)), sides_of)
+    for part in np.array_split(
+        np.arange(seasons), min(seasons * width // _MATCHES_PER_BATCH + 1, seasons)
+    ):
+        counts.add(new_batch(len(part)), sides_of)
     return counts

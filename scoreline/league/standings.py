@@ -46,12 +46,12 @@ def owed_fixtures(matches: pd.DataFrame, rules: TableRules) -> pd.DataFrame:
 
 
 def _standings(league: League) -> pd.DataFrame:
-    field, (tally, ahead, start) = league.field, league.real.latest
+    members, (tally, ahead, start) = league.members, league.real.latest
     played, won, lost, scored, conceded = map(
         tally.total, ("played", "won", "lost", "scored", "conceded")
     )
     columns = {
-        "rank": ahead - field.group_start + 1,
+        "rank": ahead - members.group_start + 1,
         "played": played,
         "won": won,
         "drawn": played - won - lost,
@@ -60,13 +60,13 @@ def _standings(league: League) -> pd.DataFrame:
         "conceded": conceded,
         "difference": scored - conceded,
         "bonus": tally.total("bonus") + tally.season_bonus(),
-        "deducted": field.deducted,
+        "deducted": members.deducted,
         "points": tally.points(),
     }
     state, note = league.doubt or ("final" if league.is_finished else "in_progress", None)
     sections = league.sections.names[start[:, 0]] if league.after_split else [None] * len(ahead)
     table = pd.DataFrame(
-        {"group": pd.array(field.groups, dtype="str"), "team": field.teams}
+        {"group": pd.array(members.groups, dtype="str"), "team": members.teams}
         | {name: values[:, 0].astype(np.int32) for name, values in columns.items()}
         | {"section": pd.array(sections, dtype="str"), "state": state, "note": note}
     )
@@ -79,7 +79,7 @@ def _zones(season: Season) -> pd.DataFrame:
     zones = {"title": (1, 1)} if season.first_place_wins_title else {}
     zones |= season.rules.all_zones
     sections = {split.name: places for split, places in league.sections.spans.items()}
-    groups = dict(zip(league.field.groups, league.field.group_size[:, 0], strict=True))
+    groups = dict(zip(league.members.groups, league.members.group_size[:, 0], strict=True))
     rows = [
         (group, name, *from_the_top(places, size), is_section)
         for group, size in groups.items()

@@ -10,10 +10,10 @@ import pandas as pd
 
 from scoreline.competitions.rules import TableRules
 from scoreline.competitions.stages import Period, check_splits
+from scoreline.league.batch import SeasonBatch
 from scoreline.league.match_points import SideResults
-from scoreline.league.player import Player
-from scoreline.league.ranking import Field, Tally, break_ties, level_with
-from scoreline.league.results import groups_of, positions, read_field, read_results
+from scoreline.league.ranking import Members, Tally, break_ties, level_with
+from scoreline.league.results import groups_of, positions, read_members, read_results
 from scoreline.league.schedule import Doubt, schedule_doubt
 from scoreline.league.splits import Sections
 from scoreline.statuses import AHEAD, DECIDED
@@ -45,7 +45,7 @@ class Tables(NamedTuple):
 @dataclass(frozen=True)
 class League:
     rules: TableRules
-    field: Field
+    members: Members
     opening: Phase
     # This is known only once the real league has split.
     after_split: Phase | None = None
@@ -53,7 +53,7 @@ class League:
 
     @cached_property
     def sections(self) -> Sections:
-        return Sections(self.rules, len(self.field.teams))
+        return Sections(self.rules, len(self.members.teams))
 
     @cached_property
     def real(self) -> Tables:
@@ -64,58 +64,58 @@ class League:
         last = self.after_split if self.sections.spans else self.opening
         return self.doubt is None and last is not None and last.remaining.empty
 
-    def tables(self, player: Player | None) -> Tables:
-        """Return the tables as they stand or, with a player, at the end of each season."""
-        field, rules = self.field, self.rules
-        sides = self._sides(self.opening, player)
-        if player and not player.gives_tries:
-            field = replace(field, tries_unknown=np.ones_like(field.tries_unknown))
-        tally = Tally(field, sides, rules)
-        opening = latest = Standing(tally, tally.ahead(), field.group_start)
+    def tables(self, batch: SeasonBatch | None) -> Tables:
+        """Return the tables as they stand or, with a batch, at the end of each of its seasons."""
+        members, rules = self.members, self.rules
+        sides = self._sides(self.opening, batch)
+        if batch and not batch.gives_tries:
+            members = replace(members, tries_unknown=np.ones_like(members.tries_unknown))
+        tally = Tally(members, sides, rules)
+        opening = latest = Standing(tally, tally.ahead(), members.group_start)
         periods = {
-            stage.name: self._period(stage, field, sides)
+            stage.name: self._period(stage, members, sides)
             for stage in rules.stages
             if isinstance(stage, Period)
         }
         if self.after_split:
-            ahead, later = opening.ahead, self._sides(self.after_split, player)
-        elif player and self.sections.spans:
-            ahead = draw_lots(opening.ahead, player.rng.random((len(field.teams), player.seasons)))
+            ahead, later = opening.ahead, self._sides(self.after_split, batch)
+        elif batch and self.sections.spans:
+            ahead = draw_lots(opening.ahead, batch.rng.random((len(members.teams), batch.seasons)))
             fixtures = self.sections.fixtures(ahead.argsort(axis=0), self._hosted)
-            later = player.league_matches(rules, *fixtures)
+            later = batch.play_league(rules, *fixtures)
         else:
             return Tables(opening, latest, periods)
-        tally = Tally(field, sides + later, rules, self.sections.carried(tally.points(), ahead))
+        tally = Tally(members, sides + later, rules, self.sections.carried(tally.points(), ahead))
         start = self.sections.start[ahead]
         return Tables(opening, Standing(tally, tally.ahead(start), start), periods)
 
-    def _sides(self, phase: Phase, player: Player | None) -> list[SideResults]:
-        if player is None:
+    def _sides(self, phase: Phase, batch: SeasonBatch | None) -> list[SideResults]:
+        if batch is None:
             return phase.results
-        teams = positions(self.field, phase.remaining)
-        return phase.results + player.league_matches(self.rules, teams, phase.remaining)
+        teams = positions(self.members, phase.remaining)
+        return phase.results + batch.play_league(self.rules, teams, phase.remaining)
 
-    def _period(self, period: Period, field: Field, sides: list[SideResults]) -> Standing:
+    def _period(self, period: Period, members: Members, sides: list[SideResults]) -> Standing:
         frames = [self.opening.done] * 2 + [self.opening.remaining] * 2
         within = [
             side.only(frame["meeting"].between(*period.meetings).to_numpy())
             for side, frame in zip(sides, frames, strict=False)
         ]
-        field = replace(field, deducted=np.zeros_like(field.deducted), untold_bonus=0)
-        tally = Tally(field, within, self.rules)
-        return Standing(tally, tally.ahead(), field.group_start)
+        members = replace(members, deducted=np.zeros_like(members.deducted), untold_bonus=0)
+        tally = Tally(members, within, self.rules)
+        return Standing(tally, tally.ahead(), members.group_start)
 
     @cached_property
     def _hosted(self) -> np.ndarray:
-        hosted = np.zeros((len(self.field.teams),) * 2, int)
+        hosted = np.zeros((len(self.members.teams),) * 2, int)
         for matches in self.opening.done, self.opening.remaining:
-            np.add.at(hosted, positions(self.field, matches), 1)
+            np.add.at(hosted, positions(self.members, matches), 1)
         return hosted
 
 
-def draw_lots(ahead: np.ndarray, lots: np.ndarray, reach: int | None = None) -> np.ndarray:
+def draw_lots(ahead: np.ndarray, lots: np.ndarray, window: int | None = None) -> np.ndarray:
     """Part the teams that are still level, putting those with higher `lots` first."""
-    return break_ties(np.broadcast_to(ahead, lots.shape), lots, reach or len(ahead))
+    return break_ties(np.broadcast_to(ahead, lots.shape), lots, window or len(ahead))
 
 
 def read_league(
@@ -124,20 +124,20 @@ def read_league(
     """Return the league, and those of the `later` matches that are no part of it."""
     doubt = schedule_doubt(listed, groups_of(listed, rules), rules)
     done = listed[listed["status"].isin(DECIDED)]
-    field = read_field(listed, done, rules, whole=len(listed) >= (rules.season_matches or 0))
+    members = read_members(listed, done, rules, whole=len(listed) >= (rules.season_matches or 0))
     if doubt is None:
-        check_splits(rules.stages, field.group_size[np.unique(field.group_start), 0].tolist())
-    field, results = read_results(done, field, rules)
-    league = League(rules, field, Phase(results, done, _ahead(listed)), doubt=doubt)
+        check_splits(rules.stages, members.group_size[np.unique(members.group_start), 0].tolist())
+    members, results = read_results(done, members, rules)
+    league = League(rules, members, Phase(results, done, _ahead(listed)), doubt=doubt)
     return _with_split(league, later) if league.sections.spans else (league, later)
 
 
 def _with_split(league: League, later: pd.DataFrame) -> tuple[League, pd.DataFrame]:
-    field, sections, ahead = league.field, league.sections, league.real.opening.ahead
+    members, sections, ahead = league.members, league.sections, league.real.opening.ahead
     is_parted = sections.start[ahead] == sections.start[ahead + level_with(ahead, len(ahead)) - 1]
     is_owed = True
     if league.doubt is None and league.opening.remaining.empty and is_parted.all():
-        by_place = [field.teams[team] for team in ahead[:, 0].argsort(kind="stable")]
+        by_place = [members.teams[team] for team in ahead[:, 0].argsort(kind="stable")]
         hosted = Counter(
             zip(*(league.opening.done[side] for side in ("home", "away")), strict=True)
         )
@@ -146,12 +146,12 @@ def _with_split(league: League, later: pd.DataFrame) -> tuple[League, pd.DataFra
         if is_owed := len(owed) > 0:
             owed = owed.assign(match_id="", status="scheduled")
             remaining = pd.concat([remaining, owed], ignore_index=True)
-        results = read_results(done, field, league.rules)[1]
+        results = read_results(done, members, league.rules)[1]
         league = replace(league, after_split=Phase(results, done, remaining))
         later = later.drop(inside.index)
         # A play-off between sections may follow their last matches.
         is_owed &= not (len(done) and later["date"].min() > done["date"].max())
-    among_members = later["home"].isin(field.teams) & later["away"].isin(field.teams)
+    among_members = later["home"].isin(members.teams) & later["away"].isin(members.teams)
     strays = later[among_members & later["status"].isin(DECIDED)]
     if is_owed and len(strays):
         home, away = strays[["home", "away"]].iloc[0]

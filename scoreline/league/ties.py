@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scoreline.competitions.stages import Knockout
-from scoreline.league.player import Player, Scores
+from scoreline.league.batch import Scores, SeasonBatch
 
 
 class Leg(NamedTuple):
@@ -46,10 +46,10 @@ class Ties:
         legs: Sequence[Sequence[Leg]],
         first_is_seeded: np.ndarray,
         hosts: np.ndarray,
-        player: Player,
+        batch: SeasonBatch,
         extra_time_share: float,
     ) -> None:
-        self._stage, self._legs, self._player = stage, legs, player
+        self._stage, self._legs, self._batch = stage, legs, batch
         self._first, self._second = sides[::2], sides[1::2]
         self._first_is_seeded, self._hosts = first_is_seeded, hosts[:, None]
         self._extra_time_share = extra_time_share
@@ -78,7 +78,7 @@ class Ties:
                 parting = leads.get(rule, lead)
             lead = np.where(lead == 0, parting, lead)
         lead = np.where(lead == 0, self._real(last, "shootout")[1], lead)
-        return np.where(lead == 0, self._player.toss(len(lead)), lead > 0)
+        return np.where(lead == 0, self._batch.toss(len(lead)), lead > 0)
 
     def _match(self, number: int) -> _Leads:
         at_home, _ = self._ground(number)
@@ -88,7 +88,7 @@ class Ties:
         for tie, leg in enumerate(self._listed(number)):
             if leg and not leg.score:
                 result = np.sign(simulated.lead[tie]).astype(np.int8)
-                self._player.results[leg.match_id] = result if leg.first_at_home else -result
+                self._batch.results[leg.match_id] = result if leg.first_at_home else -result
         return simulated.plus(_Leads(lead, np.where(at_home, -second, first), try_lead))
 
     def _extra_time(self, number: int) -> _Leads:
@@ -100,7 +100,7 @@ class Ties:
         """Simulate a match in the wanted ties, and give zeros for the others."""
         played = np.zeros((3, *self._first.shape), np.int16)
         at_home, neutral = self._ground(number)
-        later = self._player.last_date
+        later = self._batch.last_date
         dates = np.array([leg.date if leg else later for leg in self._listed(number)], "M8[s]")
         # A tie whose ground is neutral in only some seasons is played in both ways.
         for is_neutral in True, False:
@@ -110,7 +110,7 @@ class Ties:
                 continue
             first, second, here = self._first[ties], self._second[ties], at_home[ties]
             teams = np.where(here, first, second), np.where(here, second, first)
-            scores = self._player.play(teams, np.full(len(ties), is_neutral), dates[ties], length)
+            scores = self._batch.play(teams, np.full(len(ties), is_neutral), dates[ties], length)
             played[:, ties] += _leads(scores, here) * seasons[ties]
         return _Leads(*played)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from scoreline.sources.cells import as_flag, is_empty, plain, read_status
-from scoreline.sources.tabular import Header, Rows, first_rows, heading_key
+from scoreline.sources.tabular import Header, Rows, cell_at, first_rows, heading_key
 
 SIDES = ("home", "away")
 # This is a column's name, and its rank among the columns that could take that name.
@@ -223,8 +223,8 @@ def _told_by_values(rows: Rows, meanings: dict[int, Meaning]) -> dict[int, Meani
         # A column headed `Kick-off` may hold whole dates.
         if place in meanings and (meanings[place][0] != "time" or "date" in named):
             continue
-        heading = rows[0][place] if place < len(rows[0]) else ""
-        cells = Counter(row[place] for row in rows[1:] if place < len(row) and row[place])
+        heading = cell_at(rows[0], place)
+        cells = Counter(filter(None, (cell_at(row, place) for row in rows[1:])))
         del cells[heading]
         if name := _kind_of(heading, cells, named):
             told[place] = name, _LAST_RANK

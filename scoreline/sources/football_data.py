@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from scoreline.sources.cells import plain, read_odds
 from scoreline.sources.records import MatchRecord, Price
-from scoreline.sources.tabular import heading_key
+from scoreline.sources.tabular import cell_at, heading_key
 
 # The site gives every kick-off in British time.
 ZONE = ZoneInfo("Europe/London")
@@ -57,7 +57,7 @@ class PriceColumns:
             if not places:
                 continue
             offers = (
-                read_odds(*(_cell(row, place) for place in places[bookmaker]))
+                read_odds(*(cell_at(row, place) for place in places[bookmaker]))
                 for bookmaker in bookmakers
                 if bookmaker in places
             )
@@ -72,7 +72,3 @@ class PriceColumns:
                 match.odds = match.odds or (odds[0], odds[1], odds[2])
             elif closing:
                 match.total_odds = match.total_odds or (odds[0], odds[1])
-
-
-def _cell(row: Sequence[str], place: int) -> str:
-    return row[place] if place < len(row) else ""

@@ -100,12 +100,9 @@ def _opening_statuses(notes: str) -> list[tuple[str, bool]]:
     found = []
     for clause in _CLAUSE.split(notes):
         words = re.sub(r"^(the )?(match|game|result)( was)? ", "", clause.strip(" .")).split()
-        if (
-            words
-            and len(words[0]) > 2
-            and read_status(words[0]) not in (None, "played", "scheduled")
-        ):
-            found.append((words[0], len(words) == 1))
+        first = words[0] if words else ""
+        if len(first) > 2 and read_status(first) not in (None, "played", "scheduled"):
+            found.append((first, len(words) == 1))
     return found
 
 

@@ -18,7 +18,7 @@ from scoreline.sources.cells import (
     read_result,
 )
 from scoreline.sources.columns import alike
-from scoreline.sources.tabular import Header, Row, Rows, heading_key
+from scoreline.sources.tabular import Header, Row, Rows, cell_at, heading_key
 
 # A candidate is one column of scores such as 2-1, or the home and the away column.
 Candidate = tuple[str, ...]
@@ -232,10 +232,7 @@ def _fullness(result: Result) -> tuple[bool, int]:
 def refuse_unnamed_scores(rows: Rows, header: Header, numbers: list[int]) -> None:
     """Refuse rows that seem to hold scores under unknown headings, lest they pass for fixtures."""
     headings = rows[header.row]
-    columns = [
-        [row[place] if place < len(row) else "" for row in (rows[n - 1] for n in numbers)]
-        for place in range(len(headings))
-    ]
+    columns = [[cell_at(rows[n - 1], place) for n in numbers] for place in range(len(headings))]
     passed_over = {
         place for name, place in header.columns.items() if not re.search("notes|initial_s", name)
     }

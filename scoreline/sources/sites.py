@@ -1,10 +1,11 @@
 """Where a competition's declared source is, and reading one that many seasons share."""
 
 import threading
-import time
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from urllib.parse import urlencode
+
+from cachetools import TTLCache
 
 from scoreline.competitions.specs import Source
 from scoreline.errors import FetchError, InputError
@@ -19,7 +20,7 @@ _SHARED_SECONDS = 900
 class Download:
     source_url: str
     content: bytes
-    # Put off, because content that was stored last time need not be parsed at all.
+    # Parsing is put off, because content that was stored last time need not be parsed at all.
     parse: Callable[[], ParsedSource]
 
 
@@ -43,13 +44,6 @@ def _below(site: str | None, path: str) -> str | None:
     return site and f"{site.rstrip('/')}/{path.lstrip('/')}"
 
 
-@dataclass
-class _Attempt:
-    outcome: Download | FetchError | InputError
-    made_at: float = field(default_factory=time.monotonic)
-    seasons: set[str] = field(default_factory=set)
-
-
 class SharedDownloads:
     """One attempt at a file, good or bad, serves each season of a backfill once.
 
@@ -57,21 +51,20 @@ class SharedDownloads:
     """
 
     def __init__(self) -> None:
-        self._attempts: dict[Hashable, _Attempt] = {}
+        # Each attempt's download or error is kept with the seasons that it has served.
+        self._attempts: TTLCache = TTLCache(maxsize=1000, ttl=_SHARED_SECONDS)
         self._lock = threading.Lock()
 
     def get(self, key: Hashable, season: str, download: Callable[[], Download]) -> Download:
         with self._lock:
-            oldest = time.monotonic() - _SHARED_SECONDS
-            self._attempts = {k: one for k, one in self._attempts.items() if one.made_at > oldest}
-            attempt = self._attempts.get(key)
-            if attempt is None or season in attempt.seasons:
+            attempt, served = self._attempts.get(key, (None, set()))
+            if attempt is None or season in served:
                 try:
-                    attempt = _Attempt(download())
+                    attempt = download()
                 except (FetchError, InputError) as error:
-                    attempt = _Attempt(error)
-                self._attempts[key] = attempt
-            attempt.seasons.add(season)
-        if isinstance(attempt.outcome, Exception):
-            raise attempt.outcome
-        return attempt.outcome
+                    attempt = error
+                self._attempts[key] = attempt, (served := set())
+            served.add(season)
+        if isinstance(attempt, Exception):
+            raise attempt
+        return attempt

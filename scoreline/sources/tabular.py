@@ -146,6 +146,11 @@ def _read_workbook(content: bytes) -> dict[str, Rows]:
         raise InputError("this archive is not an Excel workbook (.xlsx), or is damaged") from None
 
 
+def cell_at(row: Sequence[str], place: int) -> str:
+    """Return a cell, which is empty beyond the end of a short row."""
+    return row[place] if place < len(row) else ""
+
+
 def cell_text(value: object) -> str:
     """Return a typed cell as a CSV file would hold it."""
     if value is None:

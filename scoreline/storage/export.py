@@ -31,7 +31,7 @@ class TablePart(NamedTuple):
     is_default: bool
 
 
-def export(
+def export_files(
     store: Store, folder: Path, file_format: FileFormat = "parquet", tables: Iterable[str] = ()
 ) -> dict[Path, int]:
     """Write every model's current run, one season at a time, and return the rows by file."""

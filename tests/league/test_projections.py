@@ -25,7 +25,7 @@ def summary(*arguments):
 
 
 def test_chances_match_a_hand_calculation(monkeypatch):
-    monkeypatch.setattr(simulation, "_BATCH", 30_000)
+    monkeypatch.setattr(simulation, "_MATCHES_PER_BATCH", 30_000)
     rules = TableRules(relegation=(-1, -1))
     elm = summary(["Ash 1-0 Elm", "Elm v Ash"], rules, coin_flips).loc["Elm"]
     # Elm must win, one time in four, and then nothing parts the two.

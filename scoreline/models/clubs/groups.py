@@ -17,7 +17,7 @@ _LEAST_ENTRANTS = 5
 
 
 class GroupKind(IntEnum):
-    """Says which scale is the sd of a new group's gap."""
+    """Each kind of group has its own scale, which is the prior sd of a new group's gap."""
 
     COUNTRY = 1
     DIVISION = 2

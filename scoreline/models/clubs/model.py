@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from scoreline.models.base import Posterior, TrainingData
-from scoreline.models.clubs.coordinates import Coordinates
+from scoreline.models.clubs.guide import ClubsGuide
 from scoreline.models.clubs.priors import PRIORS
 from scoreline.models.clubs.season import PoolSeason
 from scoreline.models.football.model import Dynamic
@@ -15,7 +15,7 @@ from scoreline.stan.interface import Draws, Sampler
 
 
 class Clubs(Dynamic):
-    """It is fitted in its own way, and forecasts as a league's model does."""
+    """Joins the leagues' fits through cup ties, and forecasts as a league's model does."""
 
     name = "clubs"
     program = Path(__file__).with_name("clubs.stan")
@@ -27,7 +27,7 @@ class Clubs(Dynamic):
     def fit(self, training: TrainingData, sample: Sampler) -> Posterior:
         season = PoolSeason(training)
         data = season.stan_data()
-        coordinates = Coordinates(data, season.priors)
+        guide = ClubsGuide(data, season.priors)
         order = season.clubs.get_indexer(training.teams)
 
         def published(draws: Draws) -> Draws:
@@ -42,7 +42,7 @@ class Clubs(Dynamic):
                 },
             }
 
-        posterior, draws = guided_fit(sample, self.program, training, data, coordinates, published)
+        posterior, draws = guided_fit(sample, self.program, training, data, guide, published)
         # Forecasts let the ratings drift until each match, as fast as the leagues' do.
         drifts = {n: np.full_like(draws["home"], sd) for n, sd in season.leagues.drifts.items()}
         return replace(

@@ -22,7 +22,7 @@ _PUBLISHED = [*RATINGS, "home_edge", *(name for name in PRIORS if name not in ("
 
 
 class Nations(Dynamic):
-    """It has its own Stan program, and forecasts as a league does but for `NationsOutlook`."""
+    """Rates national teams, and forecasts as a league does but with terms of their own."""
 
     name = "nations"
     program = Path(__file__).with_name("nations.stan")
@@ -33,7 +33,7 @@ class Nations(Dynamic):
 
     def fit(self, training: TrainingData, sample: Sampler) -> Posterior:
         # This is imported late, so that a forecast never loads SciPy.
-        from scoreline.models.nations.coordinates import Coordinates
+        from scoreline.models.nations.guide import NationsGuide
 
         previous, (middle, latest) = training.previous, _middle_and_latest_weeks(training)
         weeks_before = max(middle - previous["week"], 0) if previous else 0
@@ -49,7 +49,7 @@ class Nations(Dynamic):
             "weeks_after": max(latest - middle, 0),
         }
         posterior, draws = guided_fit(
-            sample, self.program, training, data, Coordinates(data, priors), _published
+            sample, self.program, training, data, NationsGuide(data, priors), _published
         )
         return replace(posterior, state=year_end(draws, training.teams, middle))
 

@@ -9,13 +9,13 @@ from scoreline.sources.records import MatchRecord
 from scoreline.sources.wikipedia.headings import Section
 from scoreline.sources.wikipedia.markup import AWARD_NOTE
 from scoreline.sources.wikipedia.scores import is_walkover, read_score_cell
-from scoreline.sources.wikipedia.teams import TeamLink
+from scoreline.sources.wikipedia.teams import NamedTeam
 
 
 @dataclass(eq=False)
 class Entry:
-    home: TeamLink
-    away: TeamLink
+    home: NamedTeam
+    away: NamedTeam
     section: Section
     match: MatchRecord
 
@@ -31,15 +31,15 @@ class Entry:
         return " v ".join(self.pair)
 
 
-def new_entry(home: TeamLink, away: TeamLink, result: Result, section: Section) -> Entry:
+def new_entry(home: NamedTeam, away: NamedTeam, result: Result, section: Section) -> Entry:
     match = result.as_match(home.name, away.name)
     match.stage, match.playoff, match.round = section.stage, section.playoff, section.round
     return Entry(home, away, section, match)
 
 
 def read_entry(
-    home: TeamLink,
-    away: TeamLink,
+    home: NamedTeam,
+    away: NamedTeam,
     words: str,
     cell: HtmlElement,
     section: Section,

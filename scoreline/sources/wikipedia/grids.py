@@ -12,7 +12,7 @@ from scoreline.sources.wikipedia.entries import Entry, new_entry, read_entry
 from scoreline.sources.wikipedia.headings import Section
 from scoreline.sources.wikipedia.markup import Elements, lines, text
 from scoreline.sources.wikipedia.scores import DASH, SCORE, read_score_cell
-from scoreline.sources.wikipedia.teams import TeamLink, read_team
+from scoreline.sources.wikipedia.teams import NamedTeam, read_team
 
 _HOME, _AWAY = "(?:home(?: team)?|ホーム)", "(?:away(?: team)?|アウェ[イー])"
 # A corner split by a drawn diagonal puts the columns' label first, and has no stroke in its text.
@@ -23,7 +23,7 @@ _NO_MATCH = re.compile(rf"(?:{DASH}|[x×*\\╲ー])+|n/a", re.IGNORECASE)
 @dataclass
 class Grid:
     section: Section
-    teams: list[TeamLink]
+    teams: list[NamedTeam]
     entries: list[Entry] = field(default_factory=list)
     # An empty cell is a fixture in some competitions, and no meeting at all in others.
     blanks: list[Entry] = field(default_factory=list)
@@ -32,7 +32,7 @@ class Grid:
 @dataclass
 class GridLayout:
     header: Elements
-    homes: list[TeamLink]
+    homes: list[NamedTeam]
     rows: list[Elements]
 
 
@@ -75,7 +75,7 @@ def _unlabelled(rows: list[Elements]) -> GridLayout | None:
 
 
 def beside_standings(
-    header: Elements, teams: list[TeamLink], rows: list[Elements]
+    header: Elements, teams: list[NamedTeam], rows: list[Elements]
 ) -> GridLayout | None:
     """Return the layout of a cross table that forms the last columns of a league table."""
     size = len(teams)
@@ -114,7 +114,7 @@ def read_grid(
     return grid
 
 
-def _visitors(header: Elements, teams: list[TeamLink]) -> list[TeamLink]:
+def _visitors(header: Elements, teams: list[NamedTeam]) -> list[NamedTeam]:
     """Return the columns' teams: in the rows' order, unless their own names give another."""
     named = [read_team(cell) for cell in header]
     for key in (lambda team: team.article, lambda team: team.name):

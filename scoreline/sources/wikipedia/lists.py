@@ -11,7 +11,7 @@ from scoreline.sources.wikipedia.entries import Entry, read_entry
 from scoreline.sources.wikipedia.headings import Section
 from scoreline.sources.wikipedia.markup import Elements, lines, text
 from scoreline.sources.wikipedia.scores import SCORE
-from scoreline.sources.wikipedia.teams import TeamLink
+from scoreline.sources.wikipedia.teams import NamedTeam
 
 _COLUMNS = {
     role: re.compile(names, re.IGNORECASE)
@@ -85,7 +85,7 @@ def read_lines(element: HtmlElement, section: Section, season: str | None) -> li
         if SCORE.search(line) and (found := _RESULT.fullmatch(without_date(line).strip())):
             words = found["score"] + (found["remark"] or "")
             entry = read_entry(
-                TeamLink(found["home"]), TeamLink(found["away"]), words, element, section, []
+                NamedTeam(found["home"]), NamedTeam(found["away"]), words, element, section, []
             )
             entry.match.date = read_date(line, season)
             entries.append(entry)

@@ -10,7 +10,7 @@ from typing import Any
 
 from scoreline.sources.records import MatchRecord
 from scoreline.sources.wikipedia.entries import Entry
-from scoreline.sources.wikipedia.teams import TeamLink, name_words
+from scoreline.sources.wikipedia.teams import NamedTeam, name_words
 
 _HOSTED_TOURNAMENT = re.compile(
     r"^(?!.*(?:qualif|予選|club|クラブ))"
@@ -84,7 +84,7 @@ def _countries_of(venue: str | None) -> list[str]:
     return ([one for one in known[0] if one in known[-1]] or known[0]) if known else []
 
 
-def _is_among(team: TeamLink, countries: Iterable[str]) -> bool:
+def _is_among(team: NamedTeam, countries: Iterable[str]) -> bool:
     """Say whether the team is one of the countries, by its name or its article's."""
     names = [name_words(name) - _STATE_WORDS for name in (team.name, team.nation or team.name)]
     return any(name_words(country) - _STATE_WORDS in names for country in countries)

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from scoreline.sources.wikipedia.blocks import Blocks
 from scoreline.sources.wikipedia.entries import Entry
-from scoreline.sources.wikipedia.teams import TeamLink
+from scoreline.sources.wikipedia.teams import NamedTeam
 
 _ANOTHER_EVENT = re.compile(r"\b(?:cup|trophy|shield|friendl\w+|pre-?season)\b|カップ|杯", re.I)
 _OWN_MATCHES = re.compile(r"^(?:fixtures|results|matches|regular season|league)(?:$| and )", re.I)
@@ -39,7 +39,7 @@ def drop_other_events(found: Blocks, title: str) -> None:
             found.notes.append(f"The matches under {chapter!r} are left out as another event's.")
 
 
-def _is_test(team: TeamLink) -> bool:
+def _is_test(team: NamedTeam) -> bool:
     is_reserve = any(_RESERVE_SIDE.search(name) for name in (team.name, team.article or ""))
     return not is_reserve and bool(team.nation or not team.article)
 

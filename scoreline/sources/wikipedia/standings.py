@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from scoreline.sources.records import MatchRecord, StatedStanding, added_up
 from scoreline.sources.wikipedia.markup import Elements, text
-from scoreline.sources.wikipedia.teams import TeamLink, name_words, read_team
+from scoreline.sources.wikipedia.teams import NamedTeam, name_words, read_team
 
 _TEAM, *_NUMBERS = (
     re.compile(names, re.IGNORECASE)
@@ -25,7 +25,7 @@ _HOME_OR_AWAY = re.compile("home|away|ホーム|アウェ[イー]", re.IGNORECAS
 @dataclass
 class LeagueTable:
     header: Elements
-    teams: list[TeamLink]
+    teams: list[NamedTeam]
     rows: list[Elements]
     # Played, scored, conceded and, where every row gives them, points.
     totals: list[tuple[int, ...]]

@@ -27,7 +27,7 @@ _ARTICLE = re.compile(r"(?:/wiki/|^\./)([^?]+)")
 _FILLER = frozenset({"fc", "afc", "rfc", "sc", "cf", "al", "el", "the"})
 
 
-class TeamLink(NamedTuple):
+class NamedTeam(NamedTuple):
     """A team as a cell names it, with the article that the name links to, if any."""
 
     name: str
@@ -48,13 +48,13 @@ class TeamLink(NamedTuple):
         return bool(_PLACEHOLDER.search(self.name))
 
 
-def read_team(cell: HtmlElement) -> TeamLink:
+def read_team(cell: HtmlElement) -> NamedTeam:
     name = _unmarked(text(cell))
     for link in cell.iter("a"):
         article = _ARTICLE.search(link.get("href", ""))
         if article and name and _unmarked(text(link)) == name:
-            return TeamLink(name, unquote(article[1]), "mw-redirect" in classes(link))
-    return TeamLink(name)
+            return NamedTeam(name, unquote(article[1]), "mw-redirect" in classes(link))
+    return NamedTeam(name)
 
 
 def _unmarked(words: str) -> str:
@@ -69,7 +69,7 @@ def name_words(name: str) -> frozenset[str]:
 
 
 def commonest_spellings(
-    in_matches: list[TeamLink], in_tables: list[TeamLink], rivals: Iterable[Iterable[TeamLink]]
+    in_matches: list[NamedTeam], in_tables: list[NamedTeam], rivals: Iterable[Iterable[NamedTeam]]
 ) -> dict[str, str]:
     """Return the name to use for each name on the page.
 
@@ -86,7 +86,7 @@ def commonest_spellings(
     return {name: max(club, key=counts.__getitem__) for name, club in clubs.items()}
 
 
-def _aliases(teams: list[TeamLink], in_tables: list[TeamLink]) -> Iterator[tuple[str, str]]:
+def _aliases(teams: list[NamedTeam], in_tables: list[NamedTeam]) -> Iterator[tuple[str, str]]:
     """Yield pairs of names that look like one team's, the surest first."""
     first_with: dict[object, str] = {}
     for team in teams:

@@ -79,7 +79,8 @@ class EventLines:
         buffers = [None, pa.py_buffer(offsets), pa.py_buffer(content)]
         self._text = pa.Array.from_buffers(pa.string(), len(ends), buffers)
         self._file_starts = np.searchsorted(offsets, np.cumsum([0, *(len(t) + 1 for t in texts)]))
-        # Each line's first eight bytes as one number, which is quick to compare.
+        # Each line's first eight bytes are compared as one number. Arrow's `starts_with` would
+        # add a sixth to the time from a zip to its table, in `benchmarks.baseball`.
         self._heads = np.ndarray(len(content) - 7, "<u8", content, strides=(1,))[offsets[:-1]]
         self._is_read = np.zeros(len(ends), bool)
 

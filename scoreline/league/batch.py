@@ -21,8 +21,8 @@ class Scores(NamedTuple):
     tries: Pair | None
 
 
-class Player:
-    """Stands between a model's simulator and the stages, which count teams in their own way."""
+class SeasonBatch:
+    """Simulated seasons in which a model plays matches between teams numbered by the stages."""
 
     def __init__(
         self,
@@ -55,7 +55,7 @@ class Player:
         """Return who wins shoot-outs, which are taken to be the toss of a coin."""
         return self.rng.integers(2, size=(matches, self.seasons), dtype=bool)
 
-    def league_matches(
+    def play_league(
         self, rules: TableRules, teams: Pair, fixtures: pd.DataFrame | np.ndarray
     ) -> list[SideResults]:
         """Play for points. `fixtures` holds the listed matches, or else just which are neutral."""

@@ -21,7 +21,7 @@ _WARMUP, _KEPT_DRAWS = 60, 600
 _THIN = 2
 
 
-class Coordinates:
+class NationsGuide:
     def __init__(self, data: Mapping[str, Any], priors: Mapping[str, Prior]) -> None:
         self._data, self._priors = data, priors
         self._usual = usual = {name: prior.mean for name, prior in priors.items()}

@@ -22,21 +22,17 @@ _LINEAR = [name for name in COEFFICIENTS if name != "carry"]
 _FOLLOWED = 3
 
 
-class Coordinates:
-    """The unknowns are a constant 1, the linear coefficients, the gaps and the clubs' own terms."""
+class ClubsGuide:
+    """A normal approximation over a constant 1, the coefficients, the gaps and each club's term."""
 
     def __init__(self, data: Mapping[str, Any], priors: Mapping[str, Prior]) -> None:
         self._data, self._priors = data, priors
         self._usual = {name: prior.mean for name, prior in priors.items()}
-        groups, clubs = (
-            data["old_groups"] + data["new_groups"],
-            data["outsiders"] + data["tied_clubs"],
-        )
+        groups = data["old_groups"] + data["new_groups"]
+        clubs = data["outsiders"] + data["tied_clubs"]
         first_gap = 1 + len(_LINEAR)
-        self._gaps, self._own = (
-            slice(first_gap, first_gap + groups),
-            slice(first_gap + groups, None),
-        )
+        self._gaps = slice(first_gap, first_gap + groups)
+        self._own = slice(first_gap + groups, None)
         # Each quantity is a row of weights on the unknowns.
         unknowns = np.eye(first_gap + groups + clubs)
         self._one, self._term = unknowns[0], dict(zip(_LINEAR, unknowns[1:], strict=False))
