@@ -104,6 +104,8 @@ class TableRules(StatedRules):
     extra_time_share: float = 1 / 3
     # A source's own table gives each team's matches played and points.
     stated_points: dict[str, tuple[int, int]] = Field(default_factory=dict)
+    # The sources give the teams' countries, which a draw may keep apart.
+    countries: dict[str, str] = Field(default_factory=dict)
 
     @property
     def fingerprint(self) -> str:

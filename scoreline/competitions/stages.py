@@ -48,6 +48,8 @@ class Knockout(Declared):
     # Without `ties`, the last round's winners and those who enter now are paired in this way.
     pairing: Literal["bracket", "seeded", "draw"] | None = None
     entrants: tuple[SlotText, ...] = ()
+    # The draw never pairs two teams that have one of these in common.
+    apart: tuple[Literal["group", "country"], ...] = ()
     # This many teams play their first match of the competition in this round.
     newcomers: int = Field(default=0, ge=0, le=MOST_TEAMS)
     # These are the source's names for the round, where they differ from `name`.
@@ -77,6 +79,8 @@ class Knockout(Declared):
             raise ValueError("a best-of series has neither legs nor replays")
         if self.newcomers and self.pairing not in (None, "draw"):
             raise ValueError("newcomers have no seed or place in a bracket, so they need a draw")
+        if self.apart and self.pairing in ("bracket", "seeded"):
+            raise ValueError("only a draw can keep teams apart")
         if self.hosts and self.home != "neutral":
             raise ValueError('hosts go with home = "neutral"')
         return self

@@ -1,7 +1,5 @@
 """Finds, in a store, the competition, season and run that a user means."""
 
-from collections.abc import Mapping
-
 from scoreline.competitions.catalogue import competition_named, load_competition
 from scoreline.competitions.competition import Competition
 from scoreline.competitions.rules import TableRules
@@ -9,6 +7,7 @@ from scoreline.competitions.season_names import season_order
 from scoreline.errors import InputError
 from scoreline.settings import Settings
 from scoreline.storage.commits import Commit
+from scoreline.storage.details import MatchesDetails
 from scoreline.storage.store import Store
 
 
@@ -53,18 +52,13 @@ def current_season(competition: Competition) -> str:
 
 def table_rules(competition: Competition, matches: Commit) -> TableRules:
     """Return the rules of a stored season, with what its commit adds to the competition's."""
-    details = matches.details
-    return rules_with(competition, matches.season, details.stated_points, details.meetings)
+    return rules_with(competition, matches.season, matches.details)
 
 
-def rules_with(
-    competition: Competition,
-    season: str,
-    stated: Mapping[str, tuple[int, int]],
-    meetings: int | None = None,
-) -> TableRules:
-    """Return a season's rules with a source's own points, and any `--meetings` that was given."""
-    rules = competition.rules(season).model_copy(update={"stated_points": dict(stated)})
-    if meetings in (None, rules.meetings):
+def rules_with(competition: Competition, season: str, details: MatchesDetails) -> TableRules:
+    """Return a season's rules with what its sources say, and any `--meetings` that was given."""
+    stated = {"stated_points": details.stated_points, "countries": details.countries}
+    rules = competition.rules(season).model_copy(update=stated)
+    if details.meetings in (None, rules.meetings):
         return rules
-    return rules.model_copy(update={"meetings": meetings, "season_matches": None})
+    return rules.model_copy(update={"meetings": details.meetings, "season_matches": None})

@@ -9,6 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 from scoreline.competitions.competition import Competition
+from scoreline.competitions.stages import Knockout
 from scoreline.competitions.stored import rules_with
 from scoreline.errors import StoreError
 from scoreline.fingerprint import fingerprint
@@ -51,6 +52,8 @@ def season_details(
     if head and not stated and not any(source.standings for source in head.details.sources):
         # A store that predates `source_matches` has a page's table here alone.
         stated = head.details.stated_points
+    draws = (stage for stage in competition.stages(season.name) if isinstance(stage, Knockout))
+    countries = _countries(season.matches) if any("country" in d.apart for d in draws) else {}
     return MatchesDetails(
         sport=competition.sport,
         title=competition.title,
@@ -63,6 +66,7 @@ def season_details(
         sources=[listing.source for listing in season.listings],
         aliases=season.aliases,
         stated_points=stated,
+        countries={team: own for team, own in countries.items() if own},
         meetings=season.meetings,
         rules=rules_digest(competition, season.name),
         inputs=inputs,
@@ -92,7 +96,7 @@ def season_change(
 ) -> Change:
     """Return every table of the season."""
     matches = to_arrow(season.matches, MATCHES)
-    rules = rules_with(season.competition, season.name, details.stated_points, details.meetings)
+    rules = rules_with(season.competition, season.name, details)
     standings, no_table = standing_tables(MATCHES.to_frame(matches), rules)
     notices = list(season.notices)
     if no_table:
@@ -119,11 +123,16 @@ def season_change(
     return Change(tables, digest, details)
 
 
-def _teams(matches: Sequence[Match], competition: Competition) -> pa.Table:
+def _countries(matches: Sequence[Match]) -> dict[str, str | None]:
     countries: dict[str, str | None] = {}
     for match in matches:
         for team, country in (match.home, match.home_country), (match.away, match.away_country):
             countries[team] = countries.get(team) or country
+    return countries
+
+
+def _teams(matches: Sequence[Match], competition: Competition) -> pa.Table:
+    countries = _countries(matches)
     return pa.Table.from_pylist(
         [
             {"team": team, "name_ja": competition.teams.japanese(team), "country": countries[team]}

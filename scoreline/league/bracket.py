@@ -1,7 +1,7 @@
 """The knockout rounds: the real ties as far as they are known, and their simulated ends."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +19,8 @@ from scoreline.statuses import AHEAD, DECIDED
 
 # This is a row of `matches`, from `itertuples`.
 MatchRow = Any
+# The teams left in a season may allow no draw at all, and then its last one stands.
+_MOST_REDRAWS = 500
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,10 @@ class Bracket:
         """Return each round's sides in every simulated season, and who won and lost."""
         entrants, all_sides = Entrants(self.rounds, finish, self.named, batch.seasons), []
         for each, real in zip(self.rounds, self.real, strict=True):
-            sides = _keeping_real_ties(entrants.sides(each, batch.rng), real.sides)
+            sides = entrants.sides(each, batch.rng)
+            if each.stage.apart and (real.sides == UNKNOWN).any():
+                _redraw(each, sides, self._kept_apart(each), batch.rng)
+            sides = _keeping_real_ties(sides, real.sides)
             first_wins = (real.winners == real.sides[::2])[:, None]
             if (is_open := real.winners == UNKNOWN).any():
                 simulated = self._ties(each, sides, real.legs, entrants, batch).first_side_wins()
@@ -65,6 +70,15 @@ class Bracket:
             )
             all_sides.append(sides)
         return all_sides, entrants
+
+    def _kept_apart(self, each: KnockoutRound) -> np.ndarray:
+        """Return which pairs of teams the round's draw keeps apart. The last two rows are byes."""
+        groups = self._finish.league.members.groups if self._finish else ()
+        known: dict[str, Mapping[str, str | None]] = {"country": self._rules.countries}
+        known["group"] = dict(zip(self.teams, groups, strict=False))
+        labels = [[*map(known[what].get, self.teams), None, None] for what in each.stage.apart]
+        codes = np.array([pd.factorize(np.array(own, object))[0] for own in labels])[:, :, None]
+        return ((codes == codes.swapaxes(1, 2)) & (codes >= 0)).any(axis=0)
 
     def _ties(
         self,
@@ -230,6 +244,19 @@ class _Extremes(SeasonBatch):
 
     def toss(self, matches: int) -> np.ndarray:
         return np.array([[True, False]])
+
+
+def _redraw(
+    each: KnockoutRound, sides: np.ndarray, kept_apart: np.ndarray, rng: np.random.Generator
+) -> None:
+    """Draw again where a tie is not allowed, which makes every allowed draw equally likely."""
+    seasons, pots = np.arange(sides.shape[1]), list(each.pots.values())
+    for _ in range(_MOST_REDRAWS):
+        seasons = seasons[kept_apart[sides[::2, seasons], sides[1::2, seasons]].any(axis=0)]
+        if not len(seasons):
+            break
+        for cells in (np.ix_(slots, seasons) for slots in pots):
+            sides[cells] = rng.permuted(sides[cells], axis=0)
 
 
 def _keeping_real_ties(drawn: np.ndarray, real: np.ndarray) -> np.ndarray:

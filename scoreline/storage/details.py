@@ -45,6 +45,8 @@ class MatchesDetails(Details):
     aliases: dict[str, str] = {}
     # A source's own table gives each team's matches played and points.
     stated_points: dict[str, tuple[int, int]] = {}
+    # These are the teams' countries, in a season with a draw that keeps them apart.
+    countries: dict[str, str] = {}
     # This is the digest of the scrape that made the commit. A user's file leaves it empty.
     inputs: str | None = None
     # How often each pair meets, where `ingest --meetings` declared a round robin.

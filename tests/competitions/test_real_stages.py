@@ -2,8 +2,10 @@
 
 import datetime as dt
 
+import numpy as np
 import pytest
 
+from scoreline.competitions.stored import table_rules
 from scoreline.fitting.cutoffs import matches_as_of
 from tests.support.tables import coin_flips, projected
 
@@ -71,3 +73,20 @@ def test_burnley_were_not_yet_relegated_while_they_could_reach_38_points(tables,
     burnley = chances.query("team == 'Burnley'").set_index("outcome")
     assert burnley.loc["relegation", "probability"] > 0.99
     assert burnley.loc[["title", "relegation"], "settled"].tolist() == [True, False]
+
+
+def test_chelsea_and_barcelona_were_likely_to_be_drawn_together(tables, load, store):
+    """In December 2017 Chelsea had three possible opponents, where a free draw has eight."""
+    tables("champions-league", "cups/uefa/2017-18_cl.txt")
+    (head,) = store.heads("matches")
+    known = store.read("matches").query("not playoff")
+    drawn = []
+
+    def noting_the_first_legs(home, away, pairings, rng):
+        if not drawn:
+            pair = ["Chelsea", "Barcelona"]
+            drawn.append((np.isin(home, pair) & np.isin(away, pair)).any(axis=1).mean())
+        return 1, 0
+
+    projected(known, table_rules(load("champions-league"), head), noting_the_first_legs, 5000)
+    assert drawn[0] == pytest.approx(0.42, abs=0.04)
