@@ -18,7 +18,8 @@ CHAINS = 4
 _TIME_LIMIT_SECONDS = 900
 
 # The gate reports on convergence; cmdstanpy would also warn of attempts that are then retried.
-logging.getLogger("cmdstanpy").disabled = True
+# A filter outlasts Prefect's set-up of logging, which enables every logger.
+logging.getLogger("cmdstanpy").addFilter(lambda _: False)
 
 
 def run_chains(

@@ -34,3 +34,8 @@ def shortcomings(diagnostics: Diagnostics) -> list[str]:
         if not ess >= MIN_ESS:
             found.append(f"{name} ESS {ess:.0f} is under {MIN_ESS}")
     return found
+
+
+def needs_only_more_draws(diagnostics: Diagnostics) -> bool:
+    """Say whether R-hat alone missed, as the worst of many quantities sometimes does by chance."""
+    return diagnostics.max_rhat > MAX_RHAT and len(shortcomings(diagnostics)) == 1

@@ -1,5 +1,6 @@
 """Samples a program until it passes the gate, or fails with the reason."""
 
+import itertools
 import logging
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -7,11 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from scoreline.errors import ConvergenceError
 from scoreline.settings import Settings
 from scoreline.stan.build import executable
 from scoreline.stan.chains import run_chains
-from scoreline.stan.gate import shortcomings, worst_convergence
+from scoreline.stan.gate import needs_only_more_draws, shortcomings, worst_convergence
 from scoreline.stan.interface import Diagnostics, Draws, SamplerSettings
 from scoreline.stan.programs import StanProgram, program_source
 
@@ -33,17 +36,21 @@ class StanSampler:
     ) -> tuple[Draws, Diagnostics]:
         compiled = executable(program.stem, program_source(program), self.cache)
         started = time.perf_counter()
-        for attempt, level in enumerate(escalating(sampler_settings), start=1):
-            draws = run_chains(
+
+        def run(level: SamplerSettings, seed: int) -> Draws:
+            return run_chains(
                 compiled,
                 data,
                 None if variables is None else [*variables, "divergent__"],
-                seed=self.seed,
+                seed=seed,
                 iter_warmup=level.warmup,
                 iter_sampling=level.draws,
                 adapt_delta=level.adapt_delta if level.options.get("adapt_engaged", True) else None,
                 **level.options,
             )
+
+        def judged(sampled: Draws, attempt: int) -> tuple[Draws, Diagnostics]:
+            draws = dict(sampled)
             divergent = draws.pop("divergent__")
             # A log likelihood is asked for to compare models, and is never published.
             ungated = {name: draws.pop(name) for name in ["log_lik"] if name in draws}
@@ -56,10 +63,24 @@ class StanSampler:
                 attempts=attempt,
                 draws=divergent.size,
             )
+            return published | ungated, diagnostics
+
+        attempts = itertools.count(1)
+        for level in escalating(sampler_settings):
+            sampled = run(level, self.seed)
+            draws, diagnostics = judged(sampled, next(attempts))
+            if needs_only_more_draws(diagnostics):
+                more = run(level, self.seed + 1)
+                longer = {name: np.hstack([sampled[name], more[name]]) for name in sampled}
+                draws, diagnostics = judged(longer, next(attempts))
             if not (reasons := ", ".join(shortcomings(diagnostics))):
-                return published | ungated, diagnostics
-            log.info("Attempt %d of %s missed the gate: %s", attempt, program.stem, reasons)
-        raise ConvergenceError(f"{program.stem} did not converge in {attempt} attempts: {reasons}")
+                return draws, diagnostics
+            log.info(
+                "Attempt %d of %s missed the gate: %s", diagnostics.attempts, program.stem, reasons
+            )
+        raise ConvergenceError(
+            f"{program.stem} did not converge in {diagnostics.attempts} attempts: {reasons}"
+        )
 
 
 def escalating(first: SamplerSettings) -> list[SamplerSettings]:
@@ -71,6 +92,9 @@ def escalating(first: SamplerSettings) -> list[SamplerSettings]:
         careful = max(first.adapt_delta, 0.9)
         attempts.append(replace(first, draws=2 * first.draws, adapt_delta=careful, options=deeper))
     start = {name: first.options[name] for name in {"inits", "inv_metric"} & first.options.keys()}
+    # A short warm-up can tune a diagonal metric, and would spoil a dense one.
+    if np.ndim(start.get("inv_metric", [])) == 2:
+        start["inv_metric"] = np.diag(start["inv_metric"])
     return attempts + [
         SamplerSettings(
             warmup=max(first.warmup, warmup),
