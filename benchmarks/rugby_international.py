@@ -2,7 +2,7 @@
 
     python -m benchmarks.rugby_international [--short]
 
-With `--short`, each fit runs one short chain with no gate, and so the times mean little.
+With `--short`, each weekly fit runs one short chain with no gate. Whole years are always gated.
 """
 
 import sys
@@ -18,8 +18,7 @@ from benchmarks.short_chains import short_chains
 from scoreline.fitting.refit import fit_jobs, fit_season
 
 LAST_YEAR = 2026
-# A whole year's fit hands on a covariance, which needs more draws than a forecast does.
-YEARLY_DRAWS, WEEKLY_DRAWS = 2500, 200
+WEEKLY_DRAWS = 200
 
 
 def beside_six_nations(internationals: pd.DataFrame, six_nations: pd.DataFrame) -> pd.DataFrame:
@@ -38,12 +37,11 @@ def main(*flags: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         settings, competition = load(folder, "rugby-international")
         seconds = {}
-        with sampling(YEARLY_DRAWS):
-            for job in fit_jobs(settings, competition, [str(LAST_YEAR)]):
-                started = time.perf_counter()
-                fit_season(settings, job)
-                seconds[job.season] = round(time.perf_counter() - started, 1)
-        print(f"A first fit took {sum(seconds.values()):.0f} s. By year: {seconds}")
+        for job in fit_jobs(settings, competition, [str(LAST_YEAR)]):
+            started = time.perf_counter()
+            fit_season(settings, job)
+            seconds[job.season] = round(time.perf_counter() - started, 1)
+        print(f"A first fit took {sum(seconds.values()):.0f} s. By year: {seconds}", flush=True)
 
         with sampling(WEEKLY_DRAWS):
             internationals = backtest(settings, competition, years)

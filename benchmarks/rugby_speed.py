@@ -15,7 +15,7 @@ from tests.support.rugby import fit, played, schedule, scores_only
 def main(*sizes: str) -> None:
     # The first fit may have to compile the program.
     fit(schedule().assign(home_score=None, away_score=None))
-    for size in map(int, sizes or (6, 10, 14, 30)):
+    for size in map(int, sizes or (6, 10, 14, 30, 60)):
         fixtures = schedule(days=270, teams=[f"Club {number:02}" for number in range(size)])
         matches = scores_only(played(fixtures, np.random.default_rng(0))[0])
         started, cpu_before = time.perf_counter(), sum(os.times()[:4])

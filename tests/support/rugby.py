@@ -11,7 +11,7 @@ from scipy.stats import binom, multinomial
 from scoreline.models.base import TrainingData
 from scoreline.models.rugby import Rugby
 from scoreline.models.rugby.priors import EFFECTS, FORM_YEARS, SCALES
-from scoreline.models.rugby.scoring import BREAK_ODDS, CHANCES, Terms, log_odds
+from scoreline.models.rugby.scoring import BREAK_ODDS, CHANCES, LEAGUE_TERMS, Terms, log_odds
 from scoreline.settings import Settings
 from scoreline.stan.sampler import StanSampler
 
@@ -64,7 +64,7 @@ def drawn_from_priors(rng):
 
 
 def played(matches, rng, **given):
-    """Results, and the truth after the last. What is not given is at the centre of its prior."""
+    """Return results and the final truth. What is not given is at the centre of its prior."""
     true = {name: prior.mean for name, prior in (EFFECTS | SCALES).items()} | given
     teams = sorted({*matches["home"], *matches["away"]})
     long_run_drift = true["strength_drift"] * expit(true["lasting"])
@@ -82,11 +82,12 @@ def played(matches, rng, **given):
         strength = long_run + form
         edge = strength[home] - strength[away] + at_home * true["home"] / 2
         terms = Terms(
-            edge=rng.normal(edge, true["match_effect_sd"]),
+            edge=edge,
             tempo=true["intercept"] + pace[home] + pace[away],
             home_kicks=at_home * true["home_kicks"],
             looseness=rng.normal(0, true["looseness_sd"]),
-            **{name: true[name] for name in Terms._fields[3:-1]},
+            match_effect=rng.normal(0, true["match_effect_sd"]),
+            **{name: true[name] for name in LEAGUE_TERMS},
         )
         visit, breaking = outcomes(*log_odds(terms))
         tries, kicks, _ = rng.multinomial(CHANCES, visit).T

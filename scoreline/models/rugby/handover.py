@@ -8,12 +8,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from scoreline.models.base import Prior, State
-from scoreline.models.rugby.calendar import DAYS_A_YEAR, Calendar
+from scoreline.models.rugby.knots import DAYS_A_YEAR, Knots
 from scoreline.models.rugby.priors import PRIORS, SCALES
 from scoreline.stan.interface import Draws
-
-# After this long nothing is left of a team's form or pace, which is how a newcomer starts.
-_NEWCOMER_YEARS_AWAY = 50
 
 
 class TeamSummary(NamedTuple):
@@ -38,6 +35,8 @@ class Handover:
     teams: dict[str, TeamSummary] = field(default_factory=dict)
     # Teams that seldom meet are known better against their neighbours than against each other.
     strength_covariance: list[list[float]] = field(default_factory=list)
+    # Final scores cannot tell more tries from fewer kicks, so `intercept` and `kicking` covary.
+    scoring_covariance: float = 0
     # These are the days of the season's first and last knots.
     began: int | None = None
     ended: int | None = None
@@ -55,28 +54,36 @@ class Handover:
     def to_state(self) -> State:
         return dict(vars(self))
 
-    def stan_data(self, teams: tuple[str, ...], calendar: Calendar) -> dict[str, Any]:
+    def stan_data(self, teams: tuple[str, ...], knots: Knots) -> dict[str, Any]:
         is_known = np.array([team in self.teams for team in teams])
         own = TeamSummary(*np.array([self.teams.get(team, TeamSummary()) for team in teams]).T)
         remembered = self._remembered(teams)
-        order = [list(self.teams).index(team) for team in remembered]
-        covariance = np.reshape(self.strength_covariance, (len(order), len(order)))
-        start = calendar.knots[0]
+        start = knots.days[0]
         years_away = np.maximum(start - own.day, 0) / DAYS_A_YEAR
         return {
             **{f"{name}_prior": list(prior) for name, prior in self.league.items()},
-            **{f"last_{name}": values for name, values in own._asdict().items() if name != "day"},
+            **{
+                f"last_form_{name}": getattr(own, f"form_{name}")[is_known]
+                for name in ("mean", "slope", "sd")
+            },
+            "last_pace_mean": own.pace_mean,
+            "last_pace_sd": own.pace_sd,
+            "last_scoring_covariance": self.scoring_covariance,
             "returners": int(is_known.sum()),
             "remembered": len(remembered),
             "returning": np.flatnonzero(is_known) + 1,
             "newcomers": np.flatnonzero(~is_known) + 1,
             "last_strength_mean": [self.teams[team].strength_mean for team in remembered],
-            "last_strength_covariance": covariance[np.ix_(order, order)],
-            "years_away": np.where(is_known, years_away, _NEWCOMER_YEARS_AWAY),
+            "years_away": np.where(is_known, years_away, 0),
             "years_since_last_season": max(start - (self.ended or start), 0) / DAYS_A_YEAR,
         }
 
-    def after(self, teams: tuple[str, ...], calendar: Calendar, today: Draws) -> "Handover":
+    def covariance(self, teams: tuple[str, ...]) -> np.ndarray:
+        """Return the covariance of the remembered strengths, in the order of `stan_data`."""
+        order = [list(self.teams).index(team) for team in self._remembered(teams)]
+        return np.reshape(self.strength_covariance, (len(order), len(order)))[np.ix_(order, order)]
+
+    def after(self, teams: tuple[str, ...], knots: Knots, today: Draws) -> "Handover":
         """Summarise a season's fit. `today` holds its draws on the last knot, chains end to end."""
         league = {name: np.log(today[name]) if name in SCALES else today[name] for name in PRIORS}
         strength = (today["attack"] + today["defence"]) / 2
@@ -86,7 +93,7 @@ class Handover:
         widening = math.sqrt(len(teams) / (len(teams) - 1))
         summaries = np.column_stack(
             [
-                np.full(len(teams), calendar.knots[-1]),
+                np.full(len(teams), knots.days[-1]),
                 strength.mean(axis=0),
                 *(form.mean(axis=0), slope, widening * (form - slope * strength).std(axis=0)),
                 *(pace.mean(axis=0), widening * pace.std(axis=0)),
@@ -100,8 +107,9 @@ class Handover:
             {name: (float(values.mean()), float(values.std())) for name, values in league.items()},
             known,
             np.cov(np.hstack([strength, today["absent_strength"]]), rowvar=False).tolist(),
-            int(calendar.knots[0]),
-            int(calendar.knots[-1]),
+            float(np.cov(today["intercept"], today["kicking"], ddof=0)[0, 1]),
+            int(knots.days[0]),
+            int(knots.days[-1]),
         )
 
     def _remembered(self, teams: tuple[str, ...]) -> list[str]:

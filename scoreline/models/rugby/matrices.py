@@ -8,23 +8,27 @@ import pandas as pd
 
 from scoreline.forecast.matrices import TAIL_MASS, highest_score
 from scoreline.models.base import Posterior
-from scoreline.models.rugby.outlook import Outlook
+from scoreline.models.rugby.outlook import RugbyOutlook
 from scoreline.models.rugby.scoring import MOST_POINTS, Terms, log_odds, point_masses
 
-# Consecutive Fibonacci numbers make an even lattice in two dimensions.
-_STRATA, _STRIDE = 233, 144
+_STRATA = 233
+# Stepping through the strata by these strides spreads the day's terms evenly against the edge.
+_STRIDES = {"looseness": 144, "match_effect": 105}
 
 
 def matrices(posterior: Posterior, fixtures: pd.DataFrame) -> np.ndarray:
-    outlook, pairings = Outlook(posterior), posterior.pairings(fixtures)
+    outlook, pairings = RugbyOutlook(posterior), posterior.pairings(fixtures)
     size = max(MOST_POINTS, highest_score(fixtures)) + 1
     found = np.zeros((len(fixtures), size, size))
     for match, years in enumerate(outlook.years_ahead(pairings.date)):
         sides = pairings.home[match], pairings.away[match]
         terms = outlook.terms(*sides, pairings.neutral[match], years)
-        edge = 2 * outlook.strength_variance(years) + outlook.league["match_effect_sd"] ** 2
-        variances = edge, outlook.intercept_variance(years), outlook.league["looseness_sd"] ** 2
-        typical = _typical_terms(terms, *np.mean(variances, axis=1))
+        to_come = {
+            "edge": 2 * outlook.strength_variance(years),
+            "tempo": outlook.intercept_variance(years),
+            **{name: outlook.league[f"{name}_sd"] ** 2 for name in _STRIDES},
+        }
+        typical = _typical_terms(terms, {name: each.mean() for name, each in to_come.items()})
         home, away = point_masses(*log_odds(typical), typical.conversion)
         found[match, : MOST_POINTS + 1, : MOST_POINTS + 1] = home.T @ away / _STRATA
     beyond = np.stack([found.sum(axis=1), found.sum(axis=2)])[..., ::-1].cumsum(axis=-1)
@@ -33,26 +37,23 @@ def matrices(posterior: Posterior, fixtures: pd.DataFrame) -> np.ndarray:
     return np.ascontiguousarray(found[:, :size, :size])
 
 
-def _typical_terms(
-    terms: Terms, edge_variance: float, tempo_variance: float, looseness_variance: float
-) -> Terms:
+def _typical_terms(terms: Terms, variance_to_come: dict[str, float]) -> Terms:
     """Thin the draws evenly by edge, and give them the mean and covariance of them all.
 
     The variances are what the terms have yet to gain before the match is played.
     """
     draws = np.stack(terms)
     ranks = ((np.arange(_STRATA) + 0.5) * draws.shape[1] / _STRATA).astype(int)
-    chosen = draws[:, np.argsort(terms.edge)[ranks]]
-    chosen[-1] = _normal_lattice()
-    covariance = np.cov(draws)
-    covariance[[0, 1, -1], [0, 1, -1]] += edge_variance, tempo_variance, looseness_variance
+    thinned = Terms._make(draws[:, np.argsort(terms.edge)[ranks]])
+    chosen = np.stack(thinned._replace(**{name: _normal_lattice(name) for name in _STRIDES}))
+    covariance = np.cov(draws) + np.diag([variance_to_come.get(name, 0) for name in Terms._fields])
     standard = np.linalg.solve(_root(np.cov(chosen, ddof=0)), chosen - chosen.mean(axis=1)[:, None])
     return Terms._make(draws.mean(axis=1)[:, None] + _root(covariance) @ standard)
 
 
 @cache
-def _normal_lattice() -> np.ndarray:
-    levels = (np.arange(_STRATA) * _STRIDE % _STRATA + 0.5) / _STRATA
+def _normal_lattice(term: str) -> np.ndarray:
+    levels = (np.arange(_STRATA) * _STRIDES[term] % _STRATA + 0.5) / _STRATA
     return np.array([NormalDist().inv_cdf(level) for level in levels])
 
 

@@ -3,15 +3,15 @@
 import numpy as np
 
 from scoreline.models.base import Posterior
-from scoreline.models.rugby.calendar import DAYS_A_YEAR, day_numbers
+from scoreline.models.rugby.knots import DAYS_A_YEAR, day_numbers
 from scoreline.models.rugby.priors import FORM_YEARS, PRIORS
-from scoreline.models.rugby.scoring import Terms, chance
+from scoreline.models.rugby.scoring import LEAGUE_TERMS, Terms, chance
 
 # A fixture with no date is taken to be this far off, about a third of the way through a season.
 _UNDATED_DAYS_AHEAD = 70
 
 
-class Outlook:
+class RugbyOutlook:
     """Some of a posterior's draws. A parameter that they lack is held at its prior's centre."""
 
     def __init__(self, posterior: Posterior, chosen: np.ndarray | slice = slice(None)) -> None:
@@ -47,7 +47,8 @@ class Outlook:
             tempo=league["intercept"] + of_team(self.pace, home) + of_team(self.pace, away),
             home_kicks=at_home * league["home_kicks"],
             looseness=np.zeros(len(self.draw)),
-            **{name: league[name] for name in Terms._fields[3:-1]},
+            match_effect=np.zeros(len(self.draw)),
+            **{name: league[name] for name in LEAGUE_TERMS},
         )
 
     def strength_variance(self, years: float) -> np.ndarray:

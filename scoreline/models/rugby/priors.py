@@ -21,8 +21,10 @@ SCALES = {
     "strength_drift": Prior(0.23, 0.28),
     "pace_sd": Prior(0.115, 0.35),
     "intercept_drift": Prior(0.14, 0.3),
+    "kicking_drift": Prior(0.05, 0.7),
+    "conversion_drift": Prior(0.08, 0.5),
     "looseness_sd": Prior(0.275, 0.2),
-    "match_effect_sd": Prior(0.06, 0.8),
+    "match_effect_sd": Prior(0.04, 0.9),
 }
 PRIORS = EFFECTS | SCALES
 

@@ -1,7 +1,7 @@
 """A season's results as Stan's data: eighty-minute scores, and the ways of reaching each."""
 
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,23 +9,60 @@ import pandas as pd
 from scoreline.models.rugby.scoring import BREAK_ODDS, CHANCES, MOST_TRIES, POINTS
 
 _SIDES = ("home", "away")
+_EVENTS = ("tries", "conversions", "kicks")
 
 
-def results_data(played: pd.DataFrame, teams: tuple[str, ...]) -> dict[str, Any]:
-    played = in_normal_time(played)
-    ways = ways_of(played)
-    return {
-        "teams": len(teams),
-        "matches": len(played),
-        **{f"{side}_team": pd.Index(teams).get_indexer(played[side]) + 1 for side in _SIDES},
-        **{f"{side}_score": played[f"{side}_score"].to_numpy(float) for side in _SIDES},
-        "at_home": 1 - played["neutral"].to_numpy(float),
-        "ways": sum(map(len, ways)),
-        "way": np.concatenate([np.empty((0, 3), int), *ways]),
-        "first_way": np.cumsum([1, *map(len, ways)]),
-        "chances": CHANCES,
-        "break_odds": BREAK_ODDS,
-    }
+class RugbyResults(NamedTuple):
+    """A season's played matches. The arrays have a row for each, with the home side first."""
+
+    # These two have a column for each team, which is 1 where it played on that side.
+    hosts: np.ndarray
+    guests: np.ndarray
+    scores: np.ndarray
+    at_home: np.ndarray
+    # These are the tries, conversions and kicks, or -1 where they are unknown or do not add up.
+    events: np.ndarray
+
+    @classmethod
+    def of(cls, played: pd.DataFrame, teams: tuple[str, ...]) -> "RugbyResults":
+        played = in_normal_time(played)
+        facts = [f"{side}_{fact}" for side in _SIDES for fact in ("score", *_EVENTS)]
+        numbers = played.reindex(columns=facts).to_numpy(float, na_value=-1).astype(int)
+        scores, events = np.split(numbers.reshape(-1, 2, 4), [1], axis=2)
+        for match, side in np.ndindex(len(played), 2):
+            if not (ways_to_score(scores[match, side, 0]) == events[match, side]).all(axis=1).any():
+                events[match, side] = -1
+        hosts, guests = (np.eye(len(teams))[pd.Index(teams).get_indexer(played[s])] for s in _SIDES)
+        return cls(hosts, guests, scores[..., 0], 1 - played["neutral"].to_numpy(float), events)
+
+    @property
+    def has_events(self) -> np.ndarray:
+        return self.events[..., 0] >= 0
+
+    def stan_data(self) -> dict[str, Any]:
+        sides = np.dstack([self.scores, self.events]).swapaxes(0, 1).reshape(-1, 4)
+        distinct, which, counts = np.unique(sides, axis=0, return_inverse=True, return_counts=True)
+        ways = [row[None, 1:] if row[1] >= 0 else ways_to_score(row[0]) for row in distinct]
+        way = np.vstack([np.empty((0, 3), int), *ways])
+        tally, way_tally = np.unique(way[:, [0, 2]], axis=0, return_inverse=True)
+        return {
+            "teams": self.hosts.shape[1],
+            "matches": len(self.scores),
+            "home_team": self.hosts.argmax(axis=1) + 1,
+            "away_team": self.guests.argmax(axis=1) + 1,
+            "at_home": self.at_home,
+            "scores": len(distinct),
+            "side_order": np.argsort(which, kind="stable") + 1,
+            "first_side": np.cumsum([1, *counts]),
+            "ways": len(way),
+            "way": way,
+            "first_way": np.cumsum([1, *map(len, ways)]),
+            "tallies": len(tally),
+            "tally": tally,
+            "way_tally": way_tally + 1,
+            "chances": CHANCES,
+            "break_odds": BREAK_ODDS,
+        }
 
 
 def in_normal_time(played: pd.DataFrame) -> pd.DataFrame:
@@ -42,21 +79,6 @@ def in_normal_time(played: pd.DataFrame) -> pd.DataFrame:
     scores = np.where(numbers("extra_time") == 1, final.min(axis=1, keepdims=True), final)
     home, away = np.where(np.isnan(stated).any(axis=1, keepdims=True), scores, stated).T
     return played.assign(home_score=home, away_score=away)
-
-
-def ways_of(played: pd.DataFrame) -> list[np.ndarray]:
-    """Return each home side's possible (tries, conversions, kicks), and then each away side's.
-
-    Events count where all three are given and add up to the score.
-    """
-    facts = ("score", "tries", "conversions", "kicks")
-    sides = [played.reindex(columns=[f"{side}_{fact}" for fact in facts]) for side in _SIDES]
-    found = []
-    for score, *events in np.concatenate([side.to_numpy(float, na_value=-1) for side in sides]):
-        ways = ways_to_score(int(score))
-        stated = ways[(ways == events).all(axis=1)]
-        found.append(stated if len(stated) else ways)
-    return found
 
 
 @cache

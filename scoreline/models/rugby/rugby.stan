@@ -3,7 +3,6 @@
 // The priors are last season's posteriors, so ratings and scales both pass from season to season.
 functions {
   #include functions/rugby_scores.stan
-  #include functions/rugby_sampling.stan
 
   // Return the standard deviation of a prior after `years` of a random walk.
   real widened(vector prior, real drift, real years) {
@@ -13,25 +12,30 @@ functions {
   vector renewed(vector last_sd, vector kept, real spread) {
     return sqrt(square(kept .* last_sd) + square(spread) * (1 - square(kept)));
   }
+  // Return a rough posterior standard deviation, from the prior's and the information in the data.
+  vector rough_sd(vector prior_sd, vector information) {
+    return inv_sqrt(inv_square(prior_sd) + information);
+  }
 }
 data {
   int<lower=1> teams;
   int<lower=0> matches;
   array[matches] int<lower=1, upper=teams> home_team, away_team;
-  vector<lower=0>[matches] home_score, away_score;
   vector<lower=0, upper=1>[matches] at_home;  // It is 0 on neutral ground.
 
   // Ratings run straight between evenly spaced knots, the last of which is today.
   int<lower=1> knots;
   real<lower=0> years_between_knots;
-  array[matches] int<lower=1, upper=knots> knot_before, knot_after;
-  vector<lower=0, upper=1>[matches] share_after;
+  matrix<lower=0, upper=1>[matches, knots] knot_weight;  // A match shares its two nearest knots.
 
-  // Each side's possible tries, conversions and kicks: one way where they are known, and otherwise
-  // all that add up to its score. The home sides come first.
-  int<lower=0> ways;
+  // Each distinct score has its possible tries, conversions and kicks: one way where they are
+  // known, and otherwise all that add up. It also lists the sides that made it, home sides first.
+  int<lower=0> scores, ways, tallies;
   array[ways, 3] int<lower=0> way;
-  array[2 * matches + 1] int<lower=1> first_way;
+  array[2 * matches] int<lower=1> side_order;
+  array[scores + 1] int<lower=1> first_way, first_side;
+  matrix[tallies, 2] tally;  // These are the distinct counts of tries and kicks among the ways.
+  array[ways] int<lower=1, upper=tallies> way_tally;
   int<lower=1> chances;
   real<lower=0> break_odds;
 
@@ -41,10 +45,11 @@ data {
   array[returners] int<lower=1, upper=teams> returning;
   array[teams - returners] int<lower=1, upper=teams> newcomers;
   vector[remembered] last_strength_mean;
-  matrix[remembered, remembered] last_strength_covariance;
-  vector[teams] last_form_mean, last_form_slope, last_form_sd;  // Given the team's own strength.
+  matrix[remembered, remembered] last_strength_root;  // It is a square root of their covariance.
+  vector[returners] last_form_mean, last_form_slope, last_form_sd;  // Given the team's own strength.
   vector[teams] last_pace_mean, last_pace_sd;
-  vector<lower=0>[teams] years_away;  // A newcomer has been away long enough to forget everything.
+  real last_scoring_covariance;  // Final scores cannot tell more tries from fewer kicks.
+  vector<lower=0>[teams] years_away;
   real<lower=0> years_since_last_season;
   real<lower=0> form_years;  // Form falls to 1/e of itself in this time.
 
@@ -52,161 +57,173 @@ data {
   vector[2] intercept_prior, kicking_prior, conversion_prior, home_prior, home_kicks_prior;
   vector[2] kick_edge_prior, mismatch_tries_prior, mismatch_kicks_prior;
   vector[2] newcomer_gap_prior, lasting_prior;
-  vector[2] long_run_sd_prior, strength_drift_prior, pace_sd_prior, intercept_drift_prior;
+  vector[2] long_run_sd_prior, strength_drift_prior, pace_sd_prior;
+  vector[2] intercept_drift_prior, kicking_drift_prior, conversion_drift_prior;
   vector[2] looseness_sd_prior, match_effect_sd_prior;
+
+  // The rest, and every offset and multiplier, only speed up sampling. Results tell far more about
+  // a season's average than about its opening, so the sampler moves the average.
+  vector[knots] knot_share;
+  matrix[teams, knots] step_effect;
+  vector[teams] pace_information;
+  vector[knots - 1] intercept_step_information;
+  vector[teams - returners] newcomer_information;
+  matrix[teams - returners, teams - returners] newcomer_axes;
+  matrix[teams - returners, teams] newcomer_pull;
+  matrix[remembered, teams] last_strength_pull;
+  real<lower=0> match_effect_unit;
 
   int<lower=0, upper=1> with_log_lik;
 }
 transformed data {
-  // The league itself changes between seasons, by these standard deviations a year.
-  real years = years_since_last_season;
-  real kicking_sd = widened(kicking_prior, 0.05, years);
-  real conversion_sd = widened(conversion_prior, 0.08, years);
+  int new_teams = teams - returners;
+
+  // The league's other parameters change between seasons, by these standard deviations a year.
   real slow_drift = 0.01, scale_drift = 0.05;
-  vector[teams] form_kept = exp(-years_away / form_years);
+  real years = years_since_last_season;
+  // When a league's tries rise from one season to the next, its kicks tend to fall.
+  real drift_correlation = -0.6;
+
+  // A match's looseness and its effect on the edge are both normal. They are integrated out over five
+  // kinds of day: ordinary, loose, tight, a side's own and its opponent's.
+  row_vector[5] looseness_z = sqrt(3) * [0, 1, -1, 0, 0], match_effect_z = sqrt(3) * [0, 0, 0, 1, -1];
+  vector[5] day_weight = [2, 1, 1, 1, 1]' / 6;
+  array[5] int for_opponent = {1, 2, 3, 5, 4};
+
+  matrix[teams, knots] years_to_knot = append_col(years_away, rep_matrix(years_between_knots, teams, knots - 1));
+  matrix[teams, knots] form_kept = exp(-years_to_knot / form_years);
   vector[teams] pace_kept = exp(-years_away / 6);
+  pace_kept[newcomers] = zeros_vector(new_teams);
 
-  vector[3 * ways] counts = to_vector(to_array_1d(way));
-  array[3 * ways] int columns = log_odds_columns(first_way);
-  vector[ways] arrangements = arrangements_of(way, chances, break_odds);
-
-  // The rest of this block, and every offset and multiplier below, only speeds up sampling.
-  matrix[teams, teams] meetings = meetings_of(teams, home_team, away_team);
-  vector[teams] played = diagonal(meetings);
-  real routs = dot_self((home_score - away_score) / 40);
-  matrix[remembered, remembered] information = rep_matrix(0, remembered, remembered);
-  information[:returners, :returners] = 2.5 * meetings[returning, returning];
-  tuple(matrix[remembered, remembered], vector[remembered]) axes
-      = independent_axes(last_strength_covariance, information);
-  vector[teams - returners] newcomer_information = 3.5 * played[newcomers];
-  real gap_information = (returners > 0) * sum(inv(exp(2 * long_run_sd_prior[1]) + inv(newcomer_information)));
+  matrix[4, ways] way_terms = way_columns(way, chances, break_odds);
 }
 parameters {
-  // An average side's log odds of a try (over the season) and of a kick, and of converting a try.
-  real<offset=intercept_prior[1],
-       multiplier=rough_sd(widened(intercept_prior, 0.15, years), 2 * matches)> mean_intercept;
-  real<offset=kicking_prior[1], multiplier=rough_sd(kicking_sd, 0.8 * matches)> kicking;
-  real<offset=conversion_prior[1], multiplier=rough_sd(conversion_sd, 0.2 * matches)> conversion;
-  // Home advantage, in tries and in kicks.
-  real<offset=home_prior[1], multiplier=rough_sd(home_prior[2], matches)> home;
-  real<offset=home_kicks_prior[1], multiplier=rough_sd(home_kicks_prior[2], 0.5 * matches)> home_kicks;
-  // The share of its edge in tries that the better side also has in kicks.
-  real<offset=kick_edge_prior[1], multiplier=rough_sd(kick_edge_prior[2], routs)> kick_edge;
-  // What a mismatch does to both sides' tries and kicks.
-  real<offset=mismatch_tries_prior[1], multiplier=rough_sd(mismatch_tries_prior[2], 0.7 * routs)> mismatch_tries;
-  real<offset=mismatch_kicks_prior[1],
-       multiplier=rough_sd(mismatch_kicks_prior[2], 0.3 * routs)> mismatch_kicks;
-  // A new team's long-run strength, against that of the teams it joins.
-  real<offset=newcomer_gap_prior[1],
-       multiplier=rough_sd(newcomer_gap_prior[2], gap_information)> newcomer_gap;
-  // The log odds of the share of a change in strength that lasts. The rest is form, which fades.
-  real<offset=lasting_prior[1], multiplier=rough_sd(lasting_prior[2], 0.003 * matches)> lasting;
+  real mean_intercept;  // An average side's log odds of a try, over the season.
+  real kicking;         // Its log odds of a kick.
+  real conversion;      // The log odds of converting a try.
+  real home;            // Home advantage in tries.
+  real home_kicks;      // Home advantage in kicks.
+  real kick_edge;       // The share of its edge in tries that the better side also has in kicks.
+  real mismatch_tries;  // What a mismatch does to both sides' tries.
+  real mismatch_kicks;  // What it does to their kicks.
+  real newcomer_gap;    // A new team's long-run strength, against that of the teams it joins.
+  real lasting;         // The log odds of the share of a change in strength that lasts.
 
-  // The logarithms of the scales, which are described in the next block.
-  real<offset=long_run_sd_prior[1],
-       multiplier=rough_sd(long_run_sd_prior[2], fmin(0.8 * (teams - returners), 0.5 * matches))> log_long_run_sd;
-  real<offset=strength_drift_prior[1],
-       multiplier=rough_sd(strength_drift_prior[2], 1.3 * exp(2 * strength_drift_prior[1]) * matches)
-       > log_strength_drift;
-  real<offset=pace_sd_prior[1], multiplier=rough_sd(pace_sd_prior[2], fmin(0.7 * teams, 0.03 * matches))> log_pace_sd;
-  real<offset=intercept_drift_prior[1],
-       multiplier=rough_sd(intercept_drift_prior[2], 0.01 * matches)> log_intercept_drift;
-  real<offset=looseness_sd_prior[1],
-       multiplier=rough_sd(looseness_sd_prior[2], 0.17 * matches)> log_looseness_sd;
-  real<offset=match_effect_sd_prior[1],
-       multiplier=rough_sd(match_effect_sd_prior[2], 2.5 * exp(2 * match_effect_sd_prior[1]) * matches)
-       > log_match_effect_sd;
+  real<lower=0> long_run_sd;       // The spread of new teams' long-run strengths.
+  real<lower=0> strength_drift;    // How far a strength moves in a year.
+  real<lower=0> pace_sd;           // The spread of the teams' pace.
+  real<lower=0> intercept_drift;   // How far the league's try rate moves in a year.
+  real<lower=0> kicking_drift;     // How far its rate of kicks does.
+  real<lower=0> conversion_drift;  // How far its rate of conversions does.
+  real<lower=0> looseness_sd;      // How far one match trades kicks for tries.
+  real match_effect_coordinate;    // This gives `match_effect_sd`, below.
 
   // A team with pace both scores and concedes more tries.
   vector<offset=pace_kept .* last_pace_mean,
-         multiplier=rough_sd(renewed(last_pace_sd, pace_kept, exp(log_pace_sd)), 3 * played)>[teams] pace;
+         multiplier=rough_sd(renewed(last_pace_sd, pace_kept, pace_sd), pace_information)>[teams] pace;
+  vector<multiplier=rough_sd(rep_vector(intercept_drift * sqrt(years_between_knots), knots - 1),
+                             intercept_step_information)>[knots - 1] intercept_step;
 
-  // The next block scales these into ratings and effects.
-  vector[teams - returners] newcomer_z;
-  vector<multiplier=inv_sqrt(1 + axes.2)>[remembered] last_strength_z;
-  vector[returners] last_form_z;
-  array[knots] vector[teams] strength_step_z;
-  vector[knots - 1] intercept_step_z;
-  vector[matches] looseness_z, match_effect_z;
+  // The next block turns these into strengths.
+  vector[new_teams] newcomer_coordinates;
+  vector[remembered] remembered_coordinates;
+  vector[teams] opening_form_z;
+  matrix[teams, knots] strength_step_z;
 }
 transformed parameters {
-  real long_run_sd = exp(log_long_run_sd);          // The spread of new teams' long-run strengths.
-  real strength_drift = exp(log_strength_drift);    // How far a strength moves in a year.
-  real pace_sd = exp(log_pace_sd);                  // The spread of the teams' pace.
-  real intercept_drift = exp(log_intercept_drift);  // How far the league's try rate moves in a year.
-  real looseness_sd = exp(log_looseness_sd);        // How far one match trades kicks for tries.
-  real match_effect_sd = exp(log_match_effect_sd);  // How far the edge varies on the day.
+  // This is how far the edge varies on the day. It may be tiny or large, and a logarithm would
+  // crowd the large values together, so it is sampled on a scale that turns linear.
+  real match_effect_sd = match_effect_unit * log1p_exp(match_effect_coordinate);
+  jacobian += log_inv_logit(match_effect_coordinate);
 
-  vector[remembered] last_strength = last_strength_mean;
-  if (remembered > 0) last_strength += axes.1 * last_strength_z;
-
-  // Strength is long-run strength, which is a random walk, plus form, which fades.
+  // A strength is long-run strength, which is a random walk, plus form, which fades.
   matrix[teams, knots] strength;
-  vector[teams] form = zeros_vector(teams);
-  real newcomer_mean = 0;  // In a first season there is nobody to be behind.
-  vector[teams - returners] newcomer_long_run;
+  vector[teams] form;
+  vector[remembered] last_strength = last_strength_mean;
+  real opening_log_prior = 0;
   {
     real long_run_drift = strength_drift * inv_logit(lasting);
     real form_sd = (strength_drift - long_run_drift) * sqrt(form_years / 2);
-    vector[teams] long_run = zeros_vector(teams);
-    form[returning] = last_form_mean[returning] + last_form_sd[returning] .* last_form_z
-                      + last_form_slope[returning] .* head(last_strength - last_strength_mean, returners);
-    long_run[returning] = head(last_strength, returners) - form[returning]
-                          + long_run_drift * (sqrt(years_away) .* strength_step_z[1])[returning];
-    if (returners > 0) newcomer_mean = mean(long_run[returning]) + newcomer_gap;
-    form = form_kept .* form + form_sd * (sqrt(1 - square(form_kept)) .* strength_step_z[1]);
-    strength[:, 1] = long_run + form;
-    for (knot in 2:knots) {
-      real kept = exp(-years_between_knots / form_years);
-      long_run += long_run_drift * sqrt(years_between_knots) * strength_step_z[knot];
-      form = kept * form + form_sd * sqrt(1 - square(kept)) * strength_step_z[knot];
-      strength[:, knot] = long_run + form;
+    vector[teams] long_run;
+    // This is roughly what the other parameters add to each team's average. It only guides the sampler.
+    vector[teams] rest = strength_drift * rows_dot_product(step_effect, strength_step_z);
+
+    // A returning team starts where it left off.
+    if (remembered > 0) {
+      vector[remembered] last_strength_z = remembered_coordinates - last_strength_pull * rest;
+      last_strength += last_strength_root * last_strength_z;
+      opening_log_prior += std_normal_lpdf(last_strength_z);
     }
-    for (n in 1:(teams - returners)) {
-      newcomer_long_run[n] = partly_centred(newcomer_z[n], newcomer_mean, long_run_sd,
-                                            mean(strength[newcomers[n]]), newcomer_information[n]);
-      strength[newcomers[n]] += newcomer_long_run[n];
+    form[returning] = last_form_mean + last_form_slope .* head(last_strength - last_strength_mean, returners)
+                      + last_form_sd .* opening_form_z[returning];
+    long_run[returning] = head(last_strength, returners) - form[returning];
+
+    // A newcomer's strength is drawn whole, and then split into its two parts.
+    real newcomer_mean = returners > 0 ? mean(long_run[returning]) + newcomer_gap : 0;
+    real newcomer_sd = hypot(long_run_sd, form_sd);
+    vector[new_teams] width = rough_sd(rep_vector(newcomer_sd, new_teams), newcomer_information);
+    rest[returning] += head(last_strength - last_strength_mean, returners);
+    rest[newcomers] += newcomer_mean;
+    vector[new_teams] newcomer_lead = width .* (newcomer_axes * newcomer_coordinates - newcomer_pull * rest);
+    opening_log_prior += normal_lpdf(newcomer_lead | 0, newcomer_sd) + sum(log(width));  // With its Jacobian.
+    form[newcomers] = square(form_sd / newcomer_sd) * newcomer_lead
+                      + form_sd * long_run_sd / newcomer_sd * opening_form_z[newcomers];
+    long_run[newcomers] = newcomer_mean + newcomer_lead - form[newcomers];
+
+    // From knot to knot, one shock moves both parts.
+    for (knot in 1:knots) {
+      long_run += long_run_drift * (sqrt(years_to_knot[:, knot]) .* strength_step_z[:, knot]);
+      form = form_kept[:, knot] .* form
+             + form_sd * (sqrt(1 - square(form_kept[:, knot])) .* strength_step_z[:, knot]);
+      strength[:, knot] = long_run + form;
     }
   }
 
-  vector[knots] intercept
-      = intercept_drift * sqrt(years_between_knots) * cumulative_sum(append_row(0, intercept_step_z));
-  intercept += mean_intercept - mean(intercept);
+  vector[knots] intercept = cumulative_sum(append_row(0, intercept_step));
+  intercept += mean_intercept - dot_product(knot_share, intercept);
 
   real log_likelihood = 0;
   vector[with_log_lik * matches] log_lik;
   if (matches > 0) {
-    vector[matches] edge;   // The home side's lead in the log odds of a try.
-    for (m in 1:matches) {
-      real before = strength[home_team[m], knot_before[m]] - strength[away_team[m], knot_before[m]];
-      real after = strength[home_team[m], knot_after[m]] - strength[away_team[m], knot_after[m]];
-      edge[m] = before + share_after[m] * (after - before);
-    }
-    edge += home / 2 * at_home + match_effect_sd * match_effect_z;
+    // The edge is the home side's lead in the log odds of a try, and the tempo is the sides' average.
+    vector[matches] edge = rows_dot_product(knot_weight, strength[home_team] - strength[away_team])
+                           + home / 2 * at_home;
     vector[teams] relative_pace = pace - mean(pace);
-    vector[matches] tempo = (1 - share_after) .* intercept[knot_before] + share_after .* intercept[knot_after]
-                            + relative_pace[home_team] + relative_pace[away_team];
+    vector[matches] tempo = knot_weight * intercept + relative_pace[home_team] + relative_pace[away_team];
 
-    // Loose matches and mismatches both trade kicks for tries.
-    vector[matches] looseness = looseness_sd * looseness_z;
+    // A mismatch trades kicks for tries.
     vector[matches] mismatch = sqrt(square(edge) + 0.25) - 0.5;
-    vector[matches] tries = tempo + looseness + mismatch_tries * mismatch;
-    vector[matches] kicks = kicking - looseness + mismatch_kicks * mismatch;
+    vector[matches] tries = tempo + mismatch_tries * mismatch;
+    vector[matches] kicks = kicking + mismatch_kicks * mismatch;
     vector[matches] kick_lead = kick_edge * edge + home_kicks / 2 * at_home;
+    matrix[2 * matches, 2] log_odds = append_col(append_row(tries + edge, tries - edge),
+                                                 append_row(kicks + kick_lead, kicks - kick_lead));
 
-    vector[2 * matches] by_side = score_log_probability(
-        append_row(tries + edge, tries - edge), append_row(kicks + kick_lead, kicks - kick_lead),
-        conversion, chances, break_odds, counts, columns, arrangements, first_way);
-    log_likelihood = sum(by_side);
+    // A loose day does too, and either side may have the better of the day.
+    row_vector[5] looseness = looseness_sd * looseness_z, match_effect = match_effect_sd * match_effect_z;
+    matrix[2, 5] day_shift = [match_effect + looseness, kick_edge * match_effect - looseness];
+
+    matrix[2 * matches, 5] scored = score_odds(
+        log_odds, conversion, exp(tally * day_shift), way_terms, way_tally, first_way, side_order, first_side);
+    matrix[2 * matches, 5] possible = chance_odds(log_odds, day_shift, break_odds);
+    vector[matches] by_match = log(
+        (scored[:matches] .* scored[(matches + 1):, for_opponent]
+         .* pow(possible[:matches] .* possible[(matches + 1):, for_opponent], -chances)) * day_weight);
+    log_likelihood = sum(by_match);
     // A wild step in warm-up can overflow the odds, and a chain would never leave such a point.
     if (is_inf(log_likelihood)) reject("The odds of scoring overflowed.");
-    if (with_log_lik) log_lik = head(by_side, matches) + tail(by_side, matches);
+    if (with_log_lik) log_lik = by_match;
   }
 }
 model {
-  target += normal_lpdf(intercept[1] | intercept_prior[1], widened(intercept_prior, intercept_drift, years));
-  kicking ~ normal(kicking_prior[1], kicking_sd);
-  conversion ~ normal(conversion_prior[1], conversion_sd);
+  real intercept_sd = widened(intercept_prior, intercept_drift, years);
+  real kicking_sd = widened(kicking_prior, kicking_drift, years);
+  real slope = (last_scoring_covariance + drift_correlation * intercept_drift * kicking_drift * years)
+               / square(intercept_sd);
+  target += normal_lpdf(intercept[1] | intercept_prior[1], intercept_sd);
+  kicking ~ normal(kicking_prior[1] + slope * (intercept[1] - intercept_prior[1]),
+                   sqrt(square(kicking_sd) - square(slope * intercept_sd)));
+  conversion ~ normal(conversion_prior[1], widened(conversion_prior, conversion_drift, years));
   home ~ normal(home_prior[1], widened(home_prior, slow_drift, years));
   home_kicks ~ normal(home_kicks_prior[1], widened(home_kicks_prior, slow_drift, years));
   kick_edge ~ normal(kick_edge_prior[1], widened(kick_edge_prior, slow_drift, years));
@@ -215,23 +232,19 @@ model {
   newcomer_gap ~ normal(newcomer_gap_prior[1], widened(newcomer_gap_prior, slow_drift, years));
   lasting ~ normal(lasting_prior[1], widened(lasting_prior, scale_drift, years));
 
-  log_long_run_sd ~ normal(long_run_sd_prior[1], widened(long_run_sd_prior, scale_drift, years));
-  log_strength_drift ~ normal(strength_drift_prior[1], widened(strength_drift_prior, scale_drift, years));
-  log_pace_sd ~ normal(pace_sd_prior[1], widened(pace_sd_prior, scale_drift, years));
-  log_intercept_drift ~ normal(intercept_drift_prior[1], widened(intercept_drift_prior, scale_drift, years));
-  log_looseness_sd ~ normal(looseness_sd_prior[1], widened(looseness_sd_prior, scale_drift, years));
-  log_match_effect_sd ~ normal(match_effect_sd_prior[1], widened(match_effect_sd_prior, scale_drift, years));
+  long_run_sd ~ lognormal(long_run_sd_prior[1], widened(long_run_sd_prior, scale_drift, years));
+  strength_drift ~ lognormal(strength_drift_prior[1], widened(strength_drift_prior, scale_drift, years));
+  pace_sd ~ lognormal(pace_sd_prior[1], widened(pace_sd_prior, scale_drift, years));
+  intercept_drift ~ lognormal(intercept_drift_prior[1], widened(intercept_drift_prior, scale_drift, years));
+  kicking_drift ~ lognormal(kicking_drift_prior[1], widened(kicking_drift_prior, scale_drift, years));
+  conversion_drift ~ lognormal(conversion_drift_prior[1], widened(conversion_drift_prior, scale_drift, years));
+  looseness_sd ~ lognormal(looseness_sd_prior[1], widened(looseness_sd_prior, scale_drift, years));
+  match_effect_sd ~ lognormal(match_effect_sd_prior[1], widened(match_effect_sd_prior, scale_drift, years));
 
-  target += normal_lpdf(newcomer_long_run | newcomer_mean, long_run_sd);
-  target += partly_centred_log_slope(long_run_sd, newcomer_information);
   pace ~ normal(pace_kept .* last_pace_mean, renewed(last_pace_sd, pace_kept, pace_sd));
+  if (knots > 1) intercept_step ~ normal(0, intercept_drift * sqrt(years_between_knots));
+  opening_form_z ~ std_normal();
+  to_vector(strength_step_z) ~ std_normal();
 
-  last_strength_z ~ std_normal();
-  last_form_z ~ std_normal();
-  for (knot in 1:knots) strength_step_z[knot] ~ std_normal();
-  intercept_step_z ~ std_normal();
-  looseness_z ~ std_normal();
-  match_effect_z ~ std_normal();
-
-  target += log_likelihood;
+  target += opening_log_prior + log_likelihood;
 }

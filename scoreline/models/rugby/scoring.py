@@ -29,7 +29,13 @@ class Terms(NamedTuple):
     kick_edge: np.ndarray
     mismatch_tries: np.ndarray
     mismatch_kicks: np.ndarray
+    # These two vary from day to day.
     looseness: np.ndarray
+    match_effect: np.ndarray
+
+
+# These terms are parameters of the league, and the same in all its matches.
+LEAGUE_TERMS = ("kicking", "conversion", "kick_edge", "mismatch_tries", "mismatch_kicks")
 
 
 def log_odds(terms: Terms) -> tuple[np.ndarray, np.ndarray]:
@@ -37,9 +43,10 @@ def log_odds(terms: Terms) -> tuple[np.ndarray, np.ndarray]:
     mismatch = np.sqrt(terms.edge**2 + 0.25) - 0.5
     tries = terms.tempo + terms.looseness + terms.mismatch_tries * mismatch
     kicks = terms.kicking - terms.looseness + terms.mismatch_kicks * mismatch
-    kick_lead = terms.kick_edge * terms.edge + terms.home_kicks / 2
+    try_lead = terms.edge + terms.match_effect
+    kick_lead = terms.kick_edge * try_lead + terms.home_kicks / 2
     return (
-        np.stack([tries + terms.edge, tries - terms.edge]),
+        np.stack([tries + try_lead, tries - try_lead]),
         np.stack([kicks + kick_lead, kicks - kick_lead]),
     )
 

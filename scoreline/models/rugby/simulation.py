@@ -3,16 +3,18 @@
 import numpy as np
 
 from scoreline.models.base import Pairings, Posterior, SimulatedScores
-from scoreline.models.rugby.outlook import Outlook
+from scoreline.models.rugby.outlook import RugbyOutlook
 from scoreline.models.rugby.scoring import CHANCES, POINTS, Terms, chance, chances, log_odds
 
 
-class Simulation:
+class RugbySimulation:
     """In each season a team's strength follows one path, through every call."""
 
     def __init__(self, posterior: Posterior, seasons: int, rng: np.random.Generator) -> None:
         self.rng, self.seasons = rng, seasons
-        self.outlook = Outlook(posterior, rng.integers(posterior.draws["home"].size, size=seasons))
+        self.outlook = RugbyOutlook(
+            posterior, rng.integers(posterior.draws["home"].size, size=seasons)
+        )
         self.strengths = _Walks(rng, len(posterior.teams), seasons)
         self.intercept = _Walks(rng, 1, seasons)
 
@@ -34,8 +36,9 @@ class Simulation:
         drift = self.strengths.advance(home, variance) - self.strengths.advance(away, variance)
         match_effect, looseness = self.rng.standard_normal((2, self.seasons))
         return terms._replace(
-            edge=terms.edge + drift + outlook.league["match_effect_sd"] * match_effect,
+            edge=terms.edge + drift,
             tempo=terms.tempo + self.intercept.advance(0, outlook.intercept_variance(years)),
+            match_effect=outlook.league["match_effect_sd"] * match_effect,
             looseness=outlook.league["looseness_sd"] * looseness,
         )
 

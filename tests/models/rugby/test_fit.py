@@ -1,4 +1,5 @@
 import datetime as dt
+import itertools
 import json
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ from scoreline.models.base import Prior
 from scoreline.models.rugby import Rugby
 from scoreline.models.rugby.handover import Handover
 from scoreline.models.rugby.priors import EFFECTS, SCALES
-from scoreline.models.rugby.scoring import Terms, log_odds, point_masses
+from scoreline.models.rugby.scoring import LEAGUE_TERMS, Terms, log_odds, point_masses
 from tests.support.rugby import drawn_from_priors, event_masses, fit, played, schedule, scores_only
 
 
@@ -28,25 +29,40 @@ def test_known_ratings_are_recovered_with_honest_intervals():
     assert np.corrcoef(np.ravel(estimates), np.ravel(truths))[0, 1] > 0.7
 
 
-@pytest.mark.parametrize(
-    "scales",
-    [
-        {"strength_drift": 0.1, "looseness_sd": 0.18},
-        {"strength_drift": 0.5, "match_effect_sd": 0.3, "looseness_sd": 0.4},
-    ],
-    ids=["steady", "changeable"],
-)
-def test_scales_are_learnt_from_season_to_season(scales):
-    years = [schedule(f"{year}-01-02", teams="ABCDEFGHIJ") for year in range(2010, 2013)]
+def after_three_seasons(teams, **scales):
+    years = [schedule(f"{year}-01-02", teams=teams) for year in range(2010, 2013)]
     matches, _ = played(pd.concat(years, ignore_index=True), np.random.default_rng(3), **scales)
     posterior = None
     for _, season in matches.groupby(matches["date"].dt.year):
         posterior = fit(season, posterior)
+    return posterior
+
+
+def test_a_changeable_leagues_scales_are_recovered():
+    scales = {"strength_drift": 0.5, "match_effect_sd": 0.3, "looseness_sd": 0.4}
+    posterior = after_three_seasons("ABCDEFGHIJKLMN", **scales)
+    for name, truth in scales.items():
+        low, median, high = np.quantile(posterior.pooled(name), [0.01, 0.5, 0.99])
+        assert low < truth < high
+        assert median == pytest.approx(truth, rel=0.2)
+
+
+def test_a_steady_leagues_scales_move_towards_the_truth():
+    # Results can hardly tell a small scale from a smaller one, so the prior keeps a say.
+    scales = {"strength_drift": 0.1, "looseness_sd": 0.18}
+    posterior = after_three_seasons("ABCDEFGHIJ", **scales)
     for name, truth in scales.items():
         found = np.log(posterior.pooled(name))
         error = abs(found.mean() - np.log(truth))
         assert error < 3 * found.std()
         assert error < 0.75 * abs(np.log(SCALES[name].mean / truth))
+
+
+def test_an_erratic_league_is_recognised_in_one_season():
+    fixtures, rng = schedule(teams="ABCDEFGHIJ"), np.random.default_rng(5)
+    posterior = fit(scores_only(played(fixtures, rng, match_effect_sd=0.6)[0]))
+    assert np.median(posterior.pooled("match_effect_sd")) == pytest.approx(0.6, rel=0.25)
+    assert posterior.diagnostics.attempts <= 2
 
 
 def test_a_lopsided_league_is_not_shrunk():
@@ -66,31 +82,44 @@ def test_the_first_day_samples_the_priors_and_a_competition_may_replace_them():
         assert (found.mean() / sd, found.std() / sd) == pytest.approx((0, 1), abs=0.1), name
 
 
-def test_the_log_likelihood_is_the_exact_probability_of_events_and_of_bare_scores():
+# Five kinds of day stand in for the normal effects, which are largest among the nations.
+@pytest.mark.parametrize(
+    ("looseness_sd", "match_effect_sd", "tolerance"),
+    [(1e-7, 1e-7, 1e-3), (0.28, 0.08, 0.03), (0.28, 0.25, 0.15)],
+)
+def test_the_log_likelihood_is_the_probability_of_events_and_of_bare_scores(
+    looseness_sd, match_effect_sd, tolerance
+):
     matches = schedule(days=0)[:2].assign(
         home=["A", "B"], away=["B", "A"], neutral=[False, True], status="played"
     )
     matches = matches.assign(home_score=[25, 61], away_score=[18, 0], date=pd.NaT)
     matches.loc[0, ["home_tries", "home_conversions", "home_kicks"]] = 3, 2, 2
-    # With no effects of the day, the published draws decide a match's probability.
-    none = Prior(1e-7, 0.01)
-    posterior = fit(
-        matches, priors={"looseness_sd": none, "match_effect_sd": none}, with_log_lik=True
-    )
+    priors = {
+        "looseness_sd": Prior(looseness_sd, 0.01),
+        "match_effect_sd": Prior(match_effect_sd, 0.01),
+    }
+    posterior = fit(matches, priors=priors, with_log_lik=True)
     draw = {name: values[0, 0] for name, values in posterior.draws.items()}
     lead = (draw["attack"] + draw["defence"]) @ [0.5, -0.5]
-    terms = Terms(
-        edge=np.array([lead + draw["home"] / 2, -lead]),
-        tempo=draw["intercept"],
-        home_kicks=np.array([draw["home_kicks"], 0]),
-        looseness=0,
-        **{name: draw[name] for name in Terms._fields[3:-1]},
-    )
-    tries, kicks = log_odds(terms)
-    home, away = point_masses(tries, kicks, draw["conversion"])
-    events = event_masses(tries[0, 0], kicks[0, 0], draw["conversion"])[3, 2, 2]
-    expected = np.log([events * away[0, 18], home[1, 61] * away[1, 0]])
-    assert posterior.log_lik[0, 0] == pytest.approx(expected, abs=1e-3)
+    nodes, weights = np.polynomial.hermite_e.hermegauss(9)
+    days, expected = list(zip(nodes, weights / weights.sum(), strict=True)), np.zeros(2)
+    for (loose, weight), (effect, other_weight) in itertools.product(days, days):
+        terms = Terms(
+            edge=np.array([lead + draw["home"] / 2, -lead]),
+            tempo=draw["intercept"],
+            home_kicks=np.array([draw["home_kicks"], 0]),
+            looseness=loose * draw["looseness_sd"],
+            match_effect=effect * draw["match_effect_sd"],
+            **{name: draw[name] for name in LEAGUE_TERMS},
+        )
+        tries, kicks = log_odds(terms)
+        home, away = point_masses(tries, kicks, draw["conversion"])
+        events = event_masses(tries[0, 0], kicks[0, 0], draw["conversion"])[3, 2, 2]
+        expected += (
+            weight * other_weight * np.array([events * away[0, 18], home[1, 61] * away[1, 0]])
+        )
+    assert posterior.log_lik[0, 0] == pytest.approx(np.log(expected), abs=tolerance)
 
 
 def test_handing_over_is_close_to_one_fit_of_everything(season, posterior):

@@ -6,7 +6,7 @@ import pytest
 
 from scoreline.models.base import Pairings
 from scoreline.models.rugby import Rugby
-from scoreline.models.rugby.scoring import Terms, log_odds, point_masses
+from scoreline.models.rugby.scoring import LEAGUE_TERMS, Terms, log_odds, point_masses
 from tests.support.rugby import schedule
 
 MODEL = Rugby()
@@ -41,10 +41,11 @@ def test_matrices_equal_the_average_over_every_draw(posterior):
     for sign in (1, -1):
         for node, weight in zip(nodes, weights / weights.sum() / 2, strict=True):
             terms = Terms(
-                edge=(home - away) / 2 + sign * match_effect,
+                edge=(home - away) / 2,
                 tempo=draws["intercept"] + (home + away) / 2,
                 looseness=node * draws["looseness_sd"],
-                **{name: draws[name] for name in Terms._fields[2:-1]},
+                match_effect=sign * match_effect,
+                **{name: draws[name] for name in ("home_kicks", *LEAGUE_TERMS)},
             )
             sides = point_masses(*log_odds(terms), draws["conversion"])
             expected += weight * sides[0].T @ sides[1] / len(home)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scoreline.models.rugby.results import in_normal_time, ways_of, ways_to_score
+from scoreline.models.rugby.results import RugbyResults, in_normal_time, ways_to_score
 from scoreline.models.rugby.scoring import MOST_POINTS, MOST_TRIES, point_masses
 from tests.support.rugby import event_masses
 
@@ -52,10 +52,15 @@ def test_events_count_only_where_they_are_whole_and_add_up():
             "away_score": [3, 3, 3],
         },
         dtype="Int64",
-    )
-    either = [[1, 1, 1], [2, 0, 0]]
-    expected = [[[2, 0, 0]], either, either, *[[[0, 0, 1]]] * 3]
-    assert [ways.tolist() for ways in ways_of(played)] == expected
+    ).assign(home="A", away="B", neutral=False)
+    data = RugbyResults.of(played, ("A", "B")).stan_data()
+    sides = np.split(data["side_order"], data["first_side"][1:-1] - 1)
+    ways = np.split(data["way"], data["first_way"][1:-1] - 1)
+    assert {tuple(alike): way.tolist() for alike, way in zip(sides, ways, strict=True)} == {
+        (1,): [[2, 0, 0]],
+        (2, 3): [[1, 1, 1], [2, 0, 0]],
+        (4, 5, 6): [[0, 0, 1]],
+    }
 
 
 def test_extra_time_is_not_learnt_from():

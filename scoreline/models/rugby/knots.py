@@ -16,15 +16,15 @@ _MATCHES_A_KNOT = 5
 _MOST_KNOTS = 8
 
 
-class Calendar(NamedTuple):
+class Knots(NamedTuple):
     """Days are numbered as `date.toordinal` numbers them."""
 
     result_days: np.ndarray
     # Ratings are estimated on these days, from the first result to the day that the fit describes.
-    knots: np.ndarray
+    days: np.ndarray
 
     @classmethod
-    def of(cls, training: TrainingData, last_season_began: int | None) -> "Calendar":
+    def of(cls, training: TrainingData, last_season_began: int | None) -> "Knots":
         days = day_numbers(training.matches["date"])
         today = training.as_of.toordinal()
         if last_season_began and np.isnan(days).all():
@@ -39,14 +39,12 @@ class Calendar(NamedTuple):
         return cls(np.nan_to_num(days, nan=(first + today) / 2), np.linspace(first, today, count))
 
     def stan_data(self) -> dict[str, Any]:
-        count = len(self.knots)
-        position = np.interp(self.result_days, self.knots, np.arange(1, count + 1))
+        count = len(self.days)
+        weights = [np.interp(self.result_days, self.days, at_knot) for at_knot in np.eye(count)]
         return {
             "knots": count,
-            "years_between_knots": np.ptp(self.knots) / max(count - 1, 1) / DAYS_A_YEAR,
-            "knot_before": np.floor(position).astype(int),
-            "knot_after": np.ceil(position).astype(int),
-            "share_after": position % 1,
+            "years_between_knots": np.ptp(self.days) / max(count - 1, 1) / DAYS_A_YEAR,
+            "knot_weight": np.column_stack(weights),
         }
 
 
