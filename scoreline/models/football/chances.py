@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 
-class Statistic(NamedTuple):
+class ChanceStatistic(NamedTuple):
     weight: float
     # These say how fast the statistic's difference grows with supremacy, and its sum with tempo.
     supremacy_slope: float
@@ -17,14 +17,14 @@ class Statistic(NamedTuple):
 
 
 STATISTICS = {
-    "shots": Statistic(0.5, 0.55, 0.35),
-    "shots_on_target": Statistic(0.22, 0.69, 0.56),
-    "corners": Statistic(0.28, 0.53, 0.22),
-    "xg": Statistic(0.3, 0.84, 0.8),
+    "shots": ChanceStatistic(0.5, 0.55, 0.35),
+    "shots_on_target": ChanceStatistic(0.22, 0.69, 0.56),
+    "corners": ChanceStatistic(0.28, 0.53, 0.22),
+    "xg": ChanceStatistic(0.3, 0.84, 0.8),
 }
 # Goals are counted by themselves, so their part in the chances is taken out.
 _GOAL_OVERLAP = 0.22
-# A side that leads stops shooting, and a side with a man more starts.
+# A side that leads horizons shooting, and a side with a man more starts.
 _LEAD_EFFECT = -0.29
 _RED_CARD_EFFECT = 0.09
 # Once those are allowed for, a change in chances means this much more than its usual slope says.
@@ -46,7 +46,9 @@ def chance_balance(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     weights, supremacy_slopes, tempo_slopes = np.array(list(STATISTICS.values())).T
     with np.errstate(invalid="ignore", divide="ignore"):
         usual = np.where(known, totals, 0).sum(axis=0) / known.sum(axis=0)
-        differences = np.where(known, (counts[..., 0] - counts[..., 1]) / usual, 0)
+        # A busy match has wider differences by chance, in proportion to the root of its total.
+        spreads = np.sqrt(usual * np.maximum(totals, usual / 5))
+        differences = np.where(known, (counts[..., 0] - counts[..., 1]) / spreads, 0)
         excesses = np.where(known, totals / usual - 1, 0)
         supremacy = differences @ weights / (known @ (weights * supremacy_slopes))
         tempo = excesses @ weights / (known @ (weights * tempo_slopes))

@@ -13,7 +13,7 @@ CORRECTIONS = ("close_finish", "low_score")
 _GRID = np.linspace(-2, 2, 41)
 
 
-class Corrector:
+class MatrixCorrector:
     """Corrects a set of (fixture, home score, away score) matrices."""
 
     def __init__(self, matrices: np.ndarray) -> None:
@@ -44,7 +44,7 @@ class CorrectedScores:
     def __init__(self, corrections: np.ndarray, rng: np.random.Generator) -> None:
         self._rng = rng
         grid = np.exp(np.meshgrid(_GRID, _GRID, indexing="ij")).reshape(2, -1, 1)
-        shifts = Corrector(poisson_matrices(*grid)).rate_shifts(corrections)
+        shifts = MatrixCorrector(poisson_matrices(*grid)).rate_shifts(corrections)
         self._factors = np.exp(shifts.T, dtype=np.float32)
         # A score's weight depends only on its lower side, up to 2, and on its margin, up to 2.
         lower, margin = np.indices((3, 3)).reshape(2, -1)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from scoreline.models.base import Posterior
-from scoreline.models.football.results import Results
+from scoreline.models.football.results import SeasonResults
 from scoreline.models.ratings import ratings
 from scoreline.stan.interface import Draws
 
@@ -14,21 +14,22 @@ RATINGS = ("intercept", "home", "attack", "defence")
 
 
 def rating_history(
-    posterior: Posterior, walks: Draws, step_effects: np.ndarray, season: Results
+    posterior: Posterior, walks: Draws, step_effects: np.ndarray, season: SeasonResults
 ) -> pd.DataFrame | None:
     """Date each period at its middle result, and end with the published ratings."""
     dates = pd.Series(season.dates)
     if dates.isna().all():
         return None
 
-    def walk(average: np.ndarray, steps: str) -> np.ndarray:
+    def walk(name: str) -> np.ndarray:
+        """Return a random walk by (chain, draw, team, period). The league counts as one team."""
+        average = np.atleast_3d(walks[f"{name}_average"])
         # Stan gives no steps for a season with one period.
-        return average[..., None] + (walks[steps] @ step_effects[1:] if steps in walks else 0)
+        moves = np.concatenate([average, walks.get(f"{name}_steps", average[..., :0])], axis=2)
+        return moves.reshape(*average.shape[:2], -1, average.shape[2]).mT @ step_effects
 
-    strength = walk(walks["strength_average"], "strength_steps")
-    pace = walk(walks["pace_average"], "pace_steps")
-    league = np.stack([walks["home_average"], walks["scoring_average"]], axis=2)
-    home, scoring = np.moveaxis(walk(league, "league_steps"), 2, 0)
+    strength, pace = walk("strength"), walk("pace")
+    home, scoring = walk("home")[:, :, 0], walk("scoring")[:, :, 0]
     sides = [side - side.mean(axis=2, keepdims=True) for side in (strength + pace, strength - pace)]
     paths = dict(zip(RATINGS, (scoring - home / 2, home, *sides), strict=True))
 

@@ -12,7 +12,7 @@ _LOG_FACTORIALS = np.log(np.maximum(_COUNTS, 1)).cumsum(axis=0)
 # Real scores are closer than Poisson ones, so Poisson rates that give the result odds overstate
 # the supremacy and understate the tempo. These undo that; they were fitted on seasons before 2019.
 _SUPREMACY_SCALE = 0.925
-_TEMPO_SHIFT, _TEMPO_CURVE = 0.15, -0.15
+_TEMPO_SHIFT, _TEMPO_SLOPE, _TEMPO_CURVE = 0.138, 1.12, -0.17
 
 
 class OddsReadings(NamedTuple):
@@ -20,8 +20,9 @@ class OddsReadings(NamedTuple):
 
     supremacy: np.ndarray
     tempo: np.ndarray
-    # This is the home side's expected margin.
+    # These are the home side's expected margin, and the expected goals of both sides.
     margin: np.ndarray
+    total: np.ndarray
     # Tempos come from the over/under odds if most priced matches have them, or else from the draw.
     from_over_under: bool
 
@@ -32,8 +33,10 @@ def odds_readings(result_odds: np.ndarray, over_under_odds: np.ndarray) -> OddsR
     tempo = np.log(implied_totals(over_under_odds) / (2 * np.cosh(supremacy)))
     from_over_under = bool(2 * np.isfinite(tempo).sum() > np.isfinite(supremacy).sum())
     if not from_over_under:
-        tempo = (home + away) / 2 + _TEMPO_SHIFT + _TEMPO_CURVE * ((home - away) / 2) ** 2
-    return OddsReadings(supremacy, tempo, np.exp(home) - np.exp(away), from_over_under)
+        tempo = _TEMPO_SHIFT + _TEMPO_SLOPE * (home + away) / 2
+        tempo += _TEMPO_CURVE * ((home - away) / 2) ** 2
+    margin, total = np.exp(home) - np.exp(away), 2 * np.exp(tempo) * np.cosh(supremacy)
+    return OddsReadings(supremacy, tempo, margin, total, from_over_under)
 
 
 def implied_totals(odds: np.ndarray) -> np.ndarray:

@@ -13,7 +13,7 @@ from scoreline.models.football.priors import (
     carried_priors,
     summarised,
 )
-from scoreline.models.football.results import Results, goals_and_durations
+from scoreline.models.football.results import SeasonResults, goals_and_durations
 from scoreline.models.football.stakes import league_matches
 from scoreline.stan.interface import Draws
 
@@ -22,13 +22,13 @@ _CARRIED = ("strength", "pace", "strength_style", "pace_style")
 # A promoted team has usually shown this strength, and a relegated one has shown its negative.
 _USUAL_RECORD = 0.245
 # The latest season has this weight in a club's long-run strength.
-_LATEST_WEIGHT = 0.35
+_LATEST_WEIGHT = 0.3
 _USUAL_BREAK_WEEKS = 20
-# These imagined average matches keep a short record from looking extreme.
-_IMAGINED_MATCHES = 4
+# These pseudo-observations of average matches keep a short record from looking extreme.
+_PSEUDO_MATCHES = 4
 
 
-class Record(NamedTuple):
+class GoalRecord(NamedTuple):
     """A team's goals over a season, on the scale of the ratings."""
 
     strength: float
@@ -60,10 +60,10 @@ class SeasonEnd:
         return cls(**{**state, "league": league})
 
 
-class Opening:
+class SeasonOpening:
     """What is believed of a league and its teams on a season's first day."""
 
-    def __init__(self, training: TrainingData, season: Results) -> None:
+    def __init__(self, training: TrainingData, season: SeasonResults) -> None:
         self._training, self._season = training, season
         self._last = last = SeasonEnd.from_state(training.previous)
         self._breaks = 1
@@ -149,7 +149,7 @@ class Opening:
         return np.array([origin(team) for team in self._season.teams], float)
 
 
-def season_records(matches: pd.DataFrame | None) -> dict[str, Record]:
+def season_records(matches: pd.DataFrame | None) -> dict[str, GoalRecord]:
     """Return each team's record in a division, leaving out play-offs and so their guests."""
     if matches is None:
         return {}
@@ -160,8 +160,8 @@ def season_records(matches: pd.DataFrame | None) -> dict[str, Record]:
     goals = goals_and_durations(played)[0]
     scored, conceded = goals.T.ravel(), goals.T[::-1].ravel()
     usual_total = max(2 * goals.mean(), 1)
-    exposure = (np.bincount(positions) + _IMAGINED_MATCHES) * usual_total
+    exposure = (np.bincount(positions) + _PSEUDO_MATCHES) * usual_total
     strengths = np.bincount(positions, scored - conceded) / exposure
     paces = np.bincount(positions, scored + conceded - usual_total) / exposure
     winning = np.bincount(positions, np.sign(scored - conceded)) > 0
-    return dict(zip(teams, map(Record, strengths, paces, winning), strict=True))
+    return dict(zip(teams, map(GoalRecord, strengths, paces, winning), strict=True))

@@ -15,7 +15,7 @@ SCALES = {
     "strength_jump": Prior(0.068, 0.3),
     "pace_jump": Prior(0.035, 0.3),
     "founder_sd": Prior(0.22, 0.4),
-    "newcomer_sd": Prior(0.11, 0.3),
+    "newcomer_sd": Prior(0.115, 0.3),
     "pace_sd": Prior(0.075, 0.3),
     "style_sd": Prior(0.11, 0.2),
     "chance_noise": Prior(0.53, 0.2),
@@ -27,24 +27,27 @@ COEFFICIENTS = {
     "memory": Prior(0.25, 0.1),
     "promoted": Prior(-0.145, 0.045),
     "relegated": Prior(0.11, 0.045),
-    "lean": Prior(0.1, 0.06),
+    "lean": Prior(0.18, 0.06),
     "urgency": Prior(0.14, 0.05),
+    "slow_start": Prior(0.035, 0.05),
+    "late_goals": Prior(0.08, 0.08),
     "chance_home": Prior(0.08, 0.05),
-    "reaction": Prior(0.0055, 0.001),
-    "totals_bias": Prior(0, 0.05),
+    "strength_reaction": Prior(0.0055, 0.001),
+    "pace_reaction": Prior(0.003, 0.0007),
+    "totals_bias": Prior(0, 0.07),
 }
 PRIORS = {
     # This is the logarithm of a side's goals in an even match on neutral ground.
     "scoring": Prior(0.28, 0.4),
     "home": Prior(0.24, 0.09),
-    "close_finish": Prior(0.2, 0.05),
-    "low_score": Prior(0, 0.02),
+    "close_finish": Prior(0.195, 0.04),
+    "low_score": Prior(0.025, 0.04),
     **COEFFICIENTS,
     **SCALES,
 }
 # A whole league's prices rise and fall from week to week, and its goals do not follow. Left free,
 # `scoring_drift` would take that for real change, so with odds its prior is narrow.
-SCORING_DRIFT_WITH_ODDS = Prior(0.003, 0.05)
+SCORING_DRIFT_WITH_ODDS = Prior(0.005, 0.05)
 
 # Leagues change, so between seasons each quantity keeps only this share of its distance from the
 # default. Scoring and home advantage keep more, because their defaults are vague.

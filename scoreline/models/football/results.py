@@ -17,16 +17,16 @@ from scoreline.models.football.periods import (
     into_periods,
     weeks_of_play,
 )
+from scoreline.models.football.season_calendar import earliness, final_week, lateness
 from scoreline.models.football.stakes import league_matches, season_stakes
+from scoreline.models.football.surprises import Surprises
+from scoreline.statuses import AHEAD
 
 _WITH_EXTRA_TIME = 120 / 90
-# The market moves as much for a unit of supremacy in chances as for this many goals. It expects
-# chances to show this share of its own supremacy.
-_CHANCES_IN_GOALS, _CHANCES_EXPECTED = 3.0, 0.75
 
 
 @dataclass(frozen=True)
-class Results:
+class SeasonResults:
     """A season's played matches, in the order of its frame."""
 
     teams: tuple[str, ...]
@@ -42,10 +42,15 @@ class Results:
     # These are the calendar weeks of the season's start and latest result, if it has dates.
     opening_week: int | None
     present_week: int | None
+    # These count weeks from the first result: to the latest, and to the league's last matches.
+    weeks_elapsed: int
+    final_week: float
     stan_data: dict[str, Any]
 
 
-def season_results(matches: pd.DataFrame, teams: tuple[str, ...], *, use_odds: bool) -> Results:
+def season_results(
+    matches: pd.DataFrame, teams: tuple[str, ...], *, use_odds: bool
+) -> SeasonResults:
     is_played = (matches["status"] == "played").to_numpy()
     played = matches[is_played]
     listed = np.stack([pd.Index(teams).get_indexer(matches[s]) for s in ("home", "away")], axis=1)
@@ -53,6 +58,12 @@ def season_results(matches: pd.DataFrame, teams: tuple[str, ...], *, use_odds: b
     weeks, elapsed = weeks_of_play(dates, _numbers(played, "round")[:, 0], len(teams))
     goals, duration, match_duration = goals_and_durations(played)
     stakes, present_stakes = season_stakes(matches, listed, goals, weeks, len(teams))
+    opening_week, present_week = _week_span(matches, dates)
+    in_league = league_matches(matches)
+    listed_weeks = _weeks_ahead(matches, present_week) + elapsed
+    listed_weeks[is_played] = weeks
+    last_week = final_week(listed[in_league], listed_weeks[in_league])
+    stake_total = pd.Series(stakes.sum(axis=1))
     red_card_edge = np.nan_to_num(_per_side(played, "red_cards") @ [-1, 1]).clip(-3, 3)
 
     counts = np.stack([_per_side(played, name) for name in STATISTICS], axis=1)
@@ -66,11 +77,8 @@ def season_results(matches: pd.DataFrame, teams: tuple[str, ...], *, use_odds: b
     priced, has_total = np.isfinite(odds.supremacy), np.isfinite(odds.tempo)
     # Odds say far more of the ratings than chances do, so there chances count only as a surprise.
     has_chances = np.isfinite(chance_supremacy) & ~priced
-    surprises = np.nan_to_num(goals @ [1, -1] - odds.margin).clip(-5, 5)
-    surprises += _CHANCES_IN_GOALS * np.nan_to_num(balance[0] - _CHANCES_EXPECTED * odds.supremacy)
 
     periods = into_periods(weeks, elapsed, PERIOD_ENDS_WITH_ODDS if priced.any() else PERIOD_ENDS)
-    surprise_steps, surprise_edge = _surprise_steps(surprises, sides, weeks, periods, len(teams))
     stan_data = {
         "teams": len(teams),
         "periods": len(periods),
@@ -87,7 +95,10 @@ def season_results(matches: pd.DataFrame, teams: tuple[str, ...], *, use_odds: b
         "at_home": 1.0 - played["neutral"].to_numpy(bool),
         "duration": duration,
         "stake_edge": stakes @ [1, -1],
+        "stake_total": (stake_total - stake_total.groupby(weeks).transform("mean")).to_numpy(),
         "red_card_edge": red_card_edge,
+        "early": earliness(weeks),
+        "late": lateness(weeks, last_week) * in_league[is_played],
         "with_chances": int(has_chances.sum()),
         "chance_match": np.flatnonzero(has_chances) + 1,
         "chance_supremacy": chance_supremacy[has_chances],
@@ -98,14 +109,11 @@ def season_results(matches: pd.DataFrame, teams: tuple[str, ...], *, use_odds: b
         "with_totals": int(has_total.sum()),
         "totals_match": np.flatnonzero(has_total) + 1,
         "odds_tempo": odds.tempo[has_total],
-        "surprise_before": surprise_steps[:, 0],
-        "surprise_between": surprise_steps[:, 1:-1],
-        "surprise_after": surprise_steps[:, -1],
-        "surprise_edge": surprise_edge[priced],
+        **Surprises(sides, weeks, periods, len(teams)).stan_data(odds, goals, *balance),
     }
-    guests = np.setdiff1d(listed, listed[league_matches(matches)])
+    guests = np.setdiff1d(listed, listed[in_league])
     members = tuple(team for position, team in enumerate(teams) if position not in guests)
-    return Results(
+    return SeasonResults(
         teams,
         members or teams,
         sides,
@@ -114,7 +122,10 @@ def season_results(matches: pd.DataFrame, teams: tuple[str, ...], *, use_odds: b
         periods,
         present_stakes,
         odds.from_over_under,
-        *_week_span(dates if len(played) else days(matches["date"]), len(played) > 0),
+        opening_week,
+        present_week,
+        elapsed,
+        last_week,
         stan_data,
     )
 
@@ -144,26 +155,18 @@ def _per_side(matches: pd.DataFrame, count: str) -> np.ndarray:
     return _numbers(matches, f"home_{count}", f"away_{count}")
 
 
-def _week_span(dates: np.ndarray, has_results: bool) -> tuple[int | None, int | None]:
-    if not np.isfinite(weeks := calendar_weeks(dates)).any():
+def _weeks_ahead(matches: pd.DataFrame, present_week: int | None) -> np.ndarray:
+    """Return the weeks until each fixture, or NaN if it has no date or its date has passed."""
+    if present_week is None:
+        return np.full(len(matches), np.nan)
+    weeks = calendar_weeks(days(matches["date"])) - present_week
+    return np.where(matches["status"].isin(AHEAD) & (weeks >= 0), weeks, np.nan)
+
+
+def _week_span(matches: pd.DataFrame, result_dates: np.ndarray) -> tuple[int | None, int | None]:
+    """Return the calendar weeks of the first and latest results, or twice that of the opening."""
+    weeks = calendar_weeks(result_dates if len(result_dates) else days(matches["date"]))
+    if not np.isfinite(weeks).any():
         return None, None
     first = int(np.nanmin(weeks))
-    return first, int(np.nanmax(weeks)) if has_results else first
-
-
-def _surprise_steps(
-    surprises: np.ndarray, sides: np.ndarray, weeks: np.ndarray, periods: Periods, teams: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """Split each team's running total of surprises into steps between periods, and the rest.
-
-    Closing odds cannot know their own match's result, but the next week's will. This returns the
-    steps by (team, gap), and for each match how far its two teams then stood from their period.
-    """
-    running = np.zeros((weeks.max(initial=0) + 2, teams))
-    np.add.at(running, (weeks[:, None] + 1, sides), np.outer(surprises, [1, -1]))
-    running = running.cumsum(axis=0)
-    averages = np.zeros((len(periods), teams))
-    for period in np.unique(periods.of_match):
-        averages[period] = running[weeks[periods.of_match == period]].mean(axis=0)
-    rest = running[weeks[:, None], sides] - averages[periods.of_match[:, None], sides]
-    return np.diff([running[0], *averages, running[-1]], axis=0).T, rest @ [1, -1]
+    return first, int(np.nanmax(weeks)) if len(result_dates) else first

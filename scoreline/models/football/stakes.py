@@ -22,6 +22,13 @@ def league_matches(matches: pd.DataFrame) -> np.ndarray:
     )
 
 
+def matches_per_team(league_sides: np.ndarray) -> float:
+    """Return how many league matches a team plays, from the (match, side) teams of those listed."""
+    listed = np.unique(league_sides, return_counts=True)[1]
+    # A source may list only the next few fixtures, which must not look like the season's end.
+    return max(float(np.median(listed)), 2 * (len(listed) - 1)) if len(listed) else 0
+
+
 def season_stakes(
     matches: pd.DataFrame, sides: np.ndarray, goals: np.ndarray, weeks: np.ndarray, teams: int
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -31,19 +38,16 @@ def season_stakes(
     Play-offs and their guests are left out: they are not in the table, and give away how it ends.
     """
     in_league, played = league_matches(matches), (matches["status"] == "played").to_numpy()
-    listed = np.bincount(sides[in_league].ravel(), minlength=teams)
-    members = np.flatnonzero(listed)
+    members = np.unique(sides[in_league])
     if not len(members):
         return np.zeros(goals.shape), np.zeros(teams)
-    # A source may list only the next few fixtures, which must not look like the season's end.
-    length = max(float(np.median(listed[members])), 2 * (len(members) - 1))
 
     counted, margins = in_league[played, None], goals - goals[:, ::-1]
     points, games, weekly = np.zeros((3, weeks.max(initial=0) + 2, teams))
     week_after = weeks[:, None] + 1, sides[played]
     np.add.at(points, week_after, counted * (_WIN_POINTS * (margins > 0) + (margins == 0)))
     np.add.at(games, week_after, counted)
-    left = np.maximum(length - games.cumsum(axis=0), 0)
+    left = np.maximum(matches_per_team(sides[in_league]) - games.cumsum(axis=0), 0)
     weekly[:, members] = stakes(points.cumsum(axis=0)[:, members], left[:, members])
     still_playing = np.isin(range(teams), sides[in_league & matches["status"].isin(AHEAD)])
     return counted * weekly[weeks[:, None], sides[played]], weekly[-1] * still_playing

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scoreline.models.football.coordinates import Coordinates
+from scoreline.models.football.guide import FootballGuide
 from scoreline.models.football.market import Market
 from scoreline.models.football.model import Dynamic
-from scoreline.models.football.opening import Opening
+from scoreline.models.football.opening import SeasonOpening
 from scoreline.models.football.results import season_results
 from tests.support.football import (
     ODDS,
@@ -44,12 +44,12 @@ def test_any_results_give_stan_a_proper_problem(rows):
     )
     training = training_data(matches.assign(status="played", date=pd.to_datetime(matches["date"])))
     season = season_results(training.matches, training.teams, use_odds=True)
-    opening = Opening(training, season)
+    opening = SeasonOpening(training, season)
     data = season.stan_data | opening.stan_data()
-    coordinates = Coordinates(season, data, opening.priors)
-    assert all(np.isfinite(value).all() for value in (data | coordinates.stan_data()).values())
+    guide = FootballGuide(season, data, opening.priors)
+    assert all(np.isfinite(value).all() for value in (data | guide.stan_data()).values())
     assert (data["weeks_between"] > 0).all()
-    assert (coordinates.sampler_settings().options["inv_metric"] > 0).all()
+    assert (guide.sampler_settings().options["inv_metric"] > 0).all()
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoreline.forecast.matrices import poisson_matrices
-from scoreline.models.football.corrections import CorrectedScores, Corrector
+from scoreline.models.football.corrections import CorrectedScores, MatrixCorrector
 
 CORRECTIONS = np.array([0.2, 0.05])
 
@@ -15,7 +15,7 @@ def plain(home, away, fixtures=1):
 
 @given(st.floats(0.1, 30), st.floats(0.1, 30))
 def test_corrections_keep_the_expected_goals(home, away):
-    (matrix,) = Corrector(plain(home, away)).corrected(CORRECTIONS)
+    (matrix,) = MatrixCorrector(plain(home, away)).corrected(CORRECTIONS)
     goals = np.arange(len(matrix))
     assert matrix.min() >= 0
     assert matrix.sum() == pytest.approx(1)
@@ -24,14 +24,14 @@ def test_corrections_keep_the_expected_goals(home, away):
 
 def test_weights_fall_on_the_stated_scores():
     before = plain(1.5, 1.1)
-    (lift,) = np.log(Corrector(before).corrected(CORRECTIONS) / before)
+    (lift,) = np.log(MatrixCorrector(before).corrected(CORRECTIONS) / before)
     # These contrasts cancel whatever is linear in the goals.
     assert lift[2, 2] + lift[4, 4] - lift[2, 4] - lift[4, 2] == pytest.approx(2 * 0.2)
     assert lift[0, 0] + lift[1, 1] - lift[0, 1] - lift[1, 0] == pytest.approx(4 * 0.05)
 
 
 def test_simulated_scores_follow_the_matrix():
-    corrector, count = Corrector(plain(1.7, 0.9)), 400_000
+    corrector, count = MatrixCorrector(plain(1.7, 0.9)), 400_000
     corrected = CorrectedScores(CORRECTIONS, np.random.default_rng(1))
     scores = corrected.draw(corrected.shifted(np.repeat([[1.7], [0.9]], count, axis=1)))
     (matrix,) = corrector.corrected(CORRECTIONS)

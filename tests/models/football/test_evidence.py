@@ -8,7 +8,15 @@ from scoreline.fitting.cutoffs import teams_of
 from scoreline.models.football.chances import STATISTICS, chance_balance
 from scoreline.models.football.periods import into_periods, weeks_of_play
 from scoreline.models.football.results import season_results
-from tests.support.football import ODDS, OVER_UNDER, InventedLeague
+from tests.support.football import (
+    ODDS,
+    OVER_UNDER,
+    SHOTS,
+    InventedLeague,
+    known_until,
+    over_under_odds,
+    poisson_odds,
+)
 
 
 @pytest.fixture(scope="module")
@@ -45,6 +53,43 @@ def test_periods_drift_as_the_averages_of_a_random_walk_do():
     steps = np.diff([walks[0], *averages, walks[-1]], axis=0)
     assert periods.gaps == pytest.approx(steps.var(axis=1), rel=0.03)
     assert periods.within[0] == pytest.approx((walks[:14] - averages[0]).var(), rel=0.03)
+
+
+def test_the_final_week_is_the_same_however_much_is_played_listed_or_dated(matches):
+    def late(frame):
+        return data_of(frame)["late"][:108]
+
+    wanted = np.exp((matches["round"].to_numpy()[:108] - 22) / 2.5)
+    ahead = known_until(matches, 108)
+    undated = ahead.assign(date=ahead["date"].where(ahead["status"] == "played"))
+    a_month_on = matches["date"].max() + pd.Timedelta(weeks=4)
+    put_off = matches.assign(date=matches["date"].mask(matches.index == 120, a_month_on))
+    final = matches[-1:].assign(date=a_month_on, playoff=True)
+    with_final = pd.concat([matches.assign(playoff=False), final])
+    for frame in (matches, ahead, ahead[:108], ahead[:114], undated, put_off, with_final):
+        assert late(frame) == pytest.approx(wanted)
+    assert data_of(with_final)["late"][-1] == 0
+
+
+def test_results_on_one_date_or_none_are_not_all_in_the_final_week(matches):
+    for date in (pd.NaT, matches["date"].max()):
+        assert not data_of(matches.assign(date=date, round=None))["late"].any()
+
+
+def test_surprises_add_up_to_the_goals_by_which_each_team_beat_the_odds(matches):
+    even = dict(zip(ODDS, poisson_odds(1.3, 1.3), strict=True))
+    even |= dict(zip(OVER_UNDER, over_under_odds(2.6), strict=True))
+    draws = matches.drop(columns=SHOTS).assign(**even, home_score=1, away_score=1)
+    draws.loc[40, "home_score"] = 4
+    data, teams = data_of(draws, use_odds=True), np.array(teams_of(draws))
+    hosts, guests = (teams == draws.loc[40, side] for side in ("home", "away"))
+
+    def summed(name):
+        steps = [data[f"{name}_surprise_{when}"] for when in ("before", "between", "after")]
+        return np.concatenate(steps).reshape(-1, 12).sum(axis=0)
+
+    assert summed("margin") == pytest.approx(3 * hosts - 3 * guests, abs=1e-3)
+    assert summed("total") == pytest.approx(3 * (hosts | guests) - 6 / 12, abs=1e-3)
 
 
 def test_awarded_matches_are_not_learnt_from(matches):

@@ -84,8 +84,28 @@ def test_the_side_with_more_at_stake_is_favoured(seasons):
     home, away = (posterior.positions(matches[side][126:]) for side in ("home", "away"))
     stakes = posterior.pooled("stake")[0]
     gains = posterior.pooled("urgency").mean() * (stakes[home] - stakes[away])
+    caution = 0.05 * (stakes[home] + stakes[away] - 2 * stakes.mean())
     assert np.abs(gains).max() > 0.05
-    assert np.log(found / plain) == pytest.approx(np.outer(gains, [1, -1]), abs=0.01)
+    wanted = np.outer(gains, [1, -1]) - caution[:, None]
+    assert np.log(found / plain) == pytest.approx(wanted, abs=0.01)
+
+
+def test_a_season_opens_with_fewer_goals_and_closes_with_more_and_smaller_gaps(seasons, first):
+    fixtures = known_until(seasons[1], 0)
+    posterior = fit(fixtures, previous=first.state)
+    plain = with_only(posterior, posterior.draws.keys() - {"season_week"})
+    slow_start, late_goals = (posterior.pooled(n).mean() for n in ("slow_start", "late_goals"))
+
+    def tempo_and_supremacy(some):
+        found, usual = (np.log(expected_goals(MODEL.matrices(p, some))) for p in (posterior, plain))
+        return (found - usual).mean(), found @ [0.5, -0.5], usual @ [0.5, -0.5]
+
+    assert tempo_and_supremacy(fixtures[:6])[0] == pytest.approx(-slow_start, abs=0.004)
+    tempo, levelled, usual = tempo_and_supremacy(fixtures[-6:].assign(neutral=True))
+    assert tempo == pytest.approx(late_goals - slow_start * np.exp(-2.1), abs=0.012)
+    assert levelled == pytest.approx(0.85 * usual, abs=0.005)
+    a_year_on = fixtures[-6:].assign(date=fixtures["date"].max() + pd.Timedelta(weeks=52))
+    assert tempo_and_supremacy(a_year_on)[0] == pytest.approx(0, abs=0.001)
 
 
 def test_a_forecast_does_not_depend_on_the_other_fixtures_asked_for(midway):

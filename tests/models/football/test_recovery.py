@@ -45,11 +45,12 @@ def test_a_steady_league_from_its_odds():
         "odds_noise": 0.025,
         "totals_noise": 0.025,
     }
-    league = InventedLeague(2, 16, **steady, urgency=0.3)
+    unusual = {"urgency": 0.3, "slow_start": 0.12, "late_goals": -0.05}
+    league = InventedLeague(2, 16, **steady, **unusual)
     posterior = after_seasons(league, 2, Market())
     # The invented errors are normal, and Student's t fits those with a scale that is 8% smaller.
     league.truth |= {name: 0.92 * steady[name] for name in ("odds_noise", "totals_noise")}
-    assert_recovered(posterior, league, [*steady, "urgency"])
+    assert_recovered(posterior, league, [*steady, *unusual])
     assert 0.6 < standard_errors(posterior, league).std() < 1.4
 
 

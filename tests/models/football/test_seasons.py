@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from scoreline.models.base import Prior
-from scoreline.models.football.opening import Opening, season_records
+from scoreline.models.football.opening import SeasonOpening, season_records
 from scoreline.models.football.priors import PRIORS, carried_priors
 from scoreline.models.football.results import season_results
 from tests.support.football import InventedLeague, fit, known_until, training_data
@@ -32,7 +32,7 @@ def later(matches, years=1):
 def opening_data(matches, **others):
     training = training_data(matches, **others)
     season = season_results(matches, training.teams, use_odds=False)
-    return Opening(training, season).stan_data()
+    return SeasonOpening(training, season).stan_data()
 
 
 def strengths(posterior):
@@ -72,7 +72,7 @@ def test_odds_hold_the_scoring_drift_down_unless_a_competition_sets_it(matches):
     def prior(use_odds, **own):
         training = training_data(matches, priors=own)
         season = season_results(matches, training.teams, use_odds=use_odds)
-        return Opening(training, season).priors["scoring_drift"]
+        return SeasonOpening(training, season).priors["scoring_drift"]
 
     assert prior(True).sd < prior(False).sd / 3
     assert prior(True, scoring_drift=Prior(0.02, 1)) == (0.02, 1)
