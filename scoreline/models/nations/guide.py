@@ -8,7 +8,7 @@ from scipy import sparse
 
 from scoreline.models.base import Prior
 from scoreline.models.guided import fixed_metric
-from scoreline.models.nations.outlook import drift_factors, eased
+from scoreline.models.nations.paths import drift_factors, eased
 from scoreline.models.nations.priors import COEFFICIENTS, SCALES
 from scoreline.stan.interface import SamplerSettings
 

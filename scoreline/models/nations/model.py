@@ -12,7 +12,7 @@ from scoreline.models.football.model import Dynamic
 from scoreline.models.football.periods import calendar_weeks, days
 from scoreline.models.guided import guided_fit
 from scoreline.models.match_data import match_data
-from scoreline.models.nations.outlook import NationsOutlook
+from scoreline.models.nations.paths import NationsPaths
 from scoreline.models.nations.priors import PRIORS
 from scoreline.models.nations.state import opening_priors, opening_teams, year_end
 from scoreline.stan.interface import Draws, Sampler
@@ -29,7 +29,7 @@ class Nations(Dynamic):
     version = 1
     uses_neighbours = False
     priors = PRIORS
-    outlook = NationsOutlook
+    paths = NationsPaths
 
     def fit(self, training: TrainingData, sample: Sampler) -> Posterior:
         # This is imported late, so that a forecast never loads SciPy.

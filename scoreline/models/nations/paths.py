@@ -3,7 +3,7 @@
 import numpy as np
 
 from scoreline.models.base import Pairings
-from scoreline.models.football.outlook import Outlook
+from scoreline.models.football.paths import RatingPaths
 
 # Below this strength the drift grows no further, as in `nations.stan`.
 _WEAKEST = -2
@@ -19,9 +19,9 @@ def drift_factors(volatility: np.ndarray | float, strength: np.ndarray) -> np.nd
     return np.exp(-volatility * np.maximum(strength, _WEAKEST))
 
 
-class NationsOutlook(Outlook):
-    def rates(self, pairings: Pairings, stops: np.ndarray, draws: np.ndarray) -> np.ndarray:
-        rates, draw = super().rates(pairings._replace(length=1), stops, draws), draws[:, None]
+class NationsPaths(RatingPaths):
+    def rates(self, pairings: Pairings, horizons: np.ndarray, draws: np.ndarray) -> np.ndarray:
+        rates, draw = super().rates(pairings._replace(length=1), horizons, draws), draws[:, None]
         if not pairings.neutral.all():
             edge = self._term("home_edge")[pairings.home, draw] * ~pairings.neutral
             rates *= np.exp(np.stack([edge, -edge]) / 2)
