@@ -51,7 +51,6 @@ class Dynamic(Model):
     uses_neighbours = True
     priors = PRIORS
     paths: ClassVar[type[RatingPaths]] = RatingPaths
-    outlook: ClassVar[type[RatingPaths] | None] = None
 
     def fit(self, training: TrainingData, sample: Sampler) -> Posterior:
         season = season_results(training.matches, training.teams, use_odds=self.uses_odds)
@@ -75,7 +74,7 @@ class Dynamic(Model):
 
     def matrices(self, posterior: Posterior, fixtures: pd.DataFrame) -> np.ndarray:
         # The stream is fixed, so that a posterior always gives a fixture the same forecast.
-        paths = (self.outlook or self.paths)(posterior, np.random.default_rng(0))
+        paths = self.paths(posterior, np.random.default_rng(0))
         pairings = posterior.pairings(fixtures)
         is_over = ~fixtures["status"].isin(AHEAD).to_numpy() if "status" in fixtures else False
         horizons = paths.horizons(pairings.date, is_over)
@@ -84,7 +83,7 @@ class Dynamic(Model):
         return MatrixCorrector(independent).corrected(_corrections(posterior))
 
     def simulator(self, posterior: Posterior, seasons: int, rng: np.random.Generator) -> Simulator:
-        paths = (self.outlook or self.paths)(posterior.thinned(seasons, rng), rng)
+        paths = self.paths(posterior.thinned(seasons, rng), rng)
         corrected = CorrectedScores(_corrections(posterior), rng)
         every_season = np.arange(seasons)
 
