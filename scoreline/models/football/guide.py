@@ -1,6 +1,8 @@
 """Guesses the position and width of the posterior of `football.stan`, to guide the sampler."""
 
+from collections import Counter
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,24 +31,30 @@ class RidgeFit(NamedTuple):
     elongation: float
 
 
-class ScaledEffects(NamedTuple):
+class ScaledEffects:
     """A vector of parameters, which the sampler sees divided by powers of their scales."""
 
-    powers: dict[str, float]
-    # These are the posterior variances of what the sampler sees.
-    variances: np.ndarray
-    # These are the sds of the effects' mean, as each effect's own evidence and its prior have it.
-    sd_of_mean: float
-    prior_sd_of_mean: float
+    def __init__(
+        self,
+        priors: Mapping[str, Prior],
+        information: np.ndarray,
+        known_sd: np.ndarray | float = 0,
+        **counts: np.ndarray,
+    ) -> None:
+        """`counts` gives the times that each scale's square adds to each prior variance."""
+        parts = {name: count * priors[name].mean ** 2 for name, count in counts.items()}
+        self.prior_variances = prior = np.square(known_sd) + sum(parts.values())
+        posterior, size = 1 / (1 / prior + information.ravel()), max(len(prior), 1)
+        # A scale has power over an effect as far as the evidence leaves that effect to its prior.
+        self.powers = {name: parts[name] @ (posterior / prior**2) / size for name in parts}
+        self.on_scales = {n: 2 * (parts[n] / prior) @ (1 - posterior / prior) for n in parts}
+        multiplier = np.prod([priors[name].mean ** self.powers[name] for name in parts])
+        self.metric = posterior / multiplier**2
 
-    @property
-    def has_centre(self) -> bool:
-        """Say whether the mean is so loose beside each effect that it must move by itself."""
-        return self.prior_sd_of_mean > 2 * self.sd_of_mean
-
-    @property
-    def centre_variance(self) -> float:
-        return (self.prior_sd_of_mean if self.has_centre else self.sd_of_mean) ** 2
+        # Where the prior alone holds the effects' mean, and loosely, that mean moves by itself.
+        self.centre_sd, loose_sd = posterior.sum() ** 0.5 / size, max(sum(1 / prior), 1) ** -0.5
+        self.has_centre = bool(loose_sd > 2 * self.centre_sd)
+        self.centre_metric = (loose_sd if self.has_centre else self.centre_sd) ** 2
 
 
 class FootballGuide:
@@ -94,33 +102,25 @@ class FootballGuide:
 
         # A step adds to the later periods, less the share that keeps the season's average as it is.
         steps = np.arange(len(season.periods) - 1)[:, None]
-        self._later = (season.periods.of_match > steps).sum(axis=1) / max(matches, 1)
+        later = (season.periods.of_match > steps).sum(axis=1) / max(matches, 1)
         is_later = np.arange(len(season.periods)) > steps
-        self.step_effects = np.vstack(
-            [np.ones(len(season.periods)), is_later - self._later[:, None]]
-        )
-
+        self.step_effects = np.vstack([np.ones(len(season.periods)), is_later - later[:, None]])
         self._effects = self._team_and_league_effects()
 
     def stan_data(self) -> dict[str, Any]:
-        data, priors = self._data, self._priors
-        return {
-            "step_effects": self.step_effects,
-            "strength_guess": _centred(self._strength.teams),
-            "pace_guess": _centred(self._pace.teams),
-            "strength_step_guess": priors["strength_reaction"].mean
-            * data["margin_surprise_between"],
-            "pace_step_guess": priors["pace_reaction"].mean * data["total_surprise_between"],
-            "with_strength_centre": int(self._effects["strength_average"].has_centre),
-            "with_pace_centre": int(self._effects["pace_average"].has_centre),
-            "strength_centre_sd": self._effects["strength_average"].sd_of_mean,
-            "pace_centre_sd": self._effects["pace_average"].sd_of_mean,
-            **{
-                f"{scale}_power": power
-                for effects in self._effects.values()
-                for scale, power in effects.powers.items()
-            },
-        }
+        data: dict[str, Any] = {"step_effects": self.step_effects}
+        for effects in self._effects.values():
+            data |= {f"{scale}_power": power for scale, power in effects.powers.items()}
+        ratings = ("strength", self._strength, "margin"), ("pace", self._pace, "total")
+        for name, fit, surprise in ratings:
+            reaction, effects = self._priors[f"{name}_reaction"], self._effects[f"{name}_average"]
+            data |= {
+                f"{name}_guess": fit.teams,
+                f"{name}_step_guess": reaction.mean * self._data[f"{surprise}_surprise_between"],
+                f"with_{name}_centre": int(effects.has_centre),
+                f"{name}_centre_sd": effects.centre_sd,
+            }
+        return data
 
     def sampler_settings(self) -> SamplerSettings:
         """Return the first attempt. Its metric follows the order of the program's parameters."""
@@ -129,24 +129,24 @@ class FootballGuide:
         names = [*SCALES, *COEFFICIENTS]
         metric = np.hstack(
             [
-                *(1 / (self._priors[n].sd ** -2 + _SHARED * information.get(n, 0)) for n in names),
-                self._effects["strength_average"].centre_variance,
-                self._effects["pace_average"].centre_variance,
+                *(1 / (self._priors[n].sd ** -2 + _SHARED * information[n]) for n in names),
+                self._effects["strength_average"].centre_metric,
+                self._effects["pace_average"].centre_metric,
                 self._strength.league_sd**2,
                 self._pace.league_sd**2,
-                *(effects.variances for effects in self._effects.values()),
+                *(effects.metric for effects in self._effects.values()),
             ]
         )
         starts: dict[str, Any] = {name: self._priors[name].mean for name in names}
-        starts |= {name: np.zeros(len(each.variances)) for name, each in self._effects.items()}
+        starts |= {name: np.zeros(len(each.metric)) for name, each in self._effects.items()}
         bias = starts["totals_bias"] if data["with_totals"] else 0
         starts |= {
             "strength_centre": 0,
             "pace_centre": 0,
             "home_average": self._strength.league,
             "scoring_average": self._pace.league - bias,
-            "strength_average": _centred(self._strength.teams),
-            "pace_average": _centred(self._pace.teams),
+            "strength_average": self._strength.teams,
+            "pace_average": self._pace.teams,
         }
         # Seven leapfrog steps cross a round posterior. A long or a large one needs more.
         length = self._strength.elongation * (teams / 20) ** 0.25
@@ -165,21 +165,7 @@ class FootballGuide:
         styled = slice(None if data["with_chances"] else 0)
         on_style = (_SHARED_BY_TEAMS * played @ self._from_chances)[styled]
         new_style = (1 - 0.4 * stayed)[styled]
-
-        def effects(information: Any, known_sd: Any = 0, **counts: np.ndarray) -> ScaledEffects:
-            """Take the times that each scale's square adds to the effects' prior variances."""
-            parts = {name: count * self._priors[name].mean ** 2 for name, count in counts.items()}
-            prior = known_sd**2 + sum(parts.values())
-            variances = 1 / (1 / prior + information.ravel())
-            powers = {
-                name: (part * variances / prior**2).sum() / max(len(prior), 1)
-                for name, part in parts.items()
-            }
-            multiplier = np.prod([self._priors[name].mean ** powers[name] for name in powers])
-            size = max(len(prior), 1)
-            of_mean = variances.sum() ** 0.5 / size, max((1 / prior).sum(), 1) ** -0.5
-            return ScaledEffects(powers, variances / multiplier**2, *of_mean)
-
+        effects = partial(ScaledEffects, self._priors)
         return {
             "home_steps": effects(on_supremacy.sum(axis=1) / 4, home_drift=weeks),
             "scoring_steps": effects(on_tempo.sum(axis=1), scoring_drift=weeks),
@@ -202,57 +188,38 @@ class FootballGuide:
             "pace_style": effects(on_style, style_sd=new_style),
         }
 
-    def _scalar_information(self) -> dict[str, float]:
+    def _scalar_information(self) -> Counter[str]:
         """Guess the precision that this season adds to each scale's logarithm and coefficient."""
-        data, priors, teams = self._data, self._priors, len(self._season.teams)
-        scale = {name: prior.mean for name, prior in priors.items()}
-        on_strength, on_pace = self._played @ self._on_supremacy, self._played @ self._on_tempo
-        newcomer = data["from_below"] + data["from_above"]
-        strength_variance = (
-            data["last_strength_sd"] ** 2
-            + data["stayed"] * scale["strength_jump"] ** 2
-            + newcomer * scale["newcomer_sd"] ** 2
-            + data["founder"] * scale["founder_sd"] ** 2
+        data, on_supremacy, on_tempo = self._data, self._on_supremacy, self._on_tempo
+        strength_precision = 1 / self._effects["strength_average"].prior_variances
+        pace_precision = 1 / self._effects["pace_average"].prior_variances
+        on_odds, on_totals = (
+            on_supremacy[data["odds_match"] - 1],
+            on_tempo[data["totals_match"] - 1],
         )
-        pace_variance = data["last_pace_sd"] ** 2 + scale["pace_jump"] ** 2
-        pinned = 1 - 1 / (1 + strength_variance * on_strength)
-        pace_pinned = 1 - 1 / (1 + pace_variance * on_pace)
-
-        def on_drift(name: str, information: np.ndarray) -> float:
-            on_steps = np.outer(information, self._later * (1 - self._later))
-            signal = on_steps * scale[name] ** 2 * data["weeks_between"]
-            return float((signal / (1 + signal)).sum())
-
-        return {
-            "strength_drift": on_drift("strength_drift", on_strength) + data["with_odds"] / 4,
-            "pace_drift": on_drift("pace_drift", on_pace) + data["with_totals"] / 16,
-            "strength_jump": pinned @ data["stayed"],
-            "pace_jump": pace_pinned @ data["stayed"],
-            "founder_sd": 2 * pinned @ data["founder"],
-            "newcomer_sd": 2 * pinned @ newcomer,
-            "pace_sd": 2 * pace_pinned @ (1 - data["stayed"]),
-            "style_sd": 2 * min(teams, data["with_chances"] / 10),
-            "chance_noise": 8 * data["with_chances"],
-            "odds_noise": 1.2 * data["with_odds"],
-            "totals_noise": 2 * data["with_totals"],
-            "carry": (data["last_strength"] ** 2 / strength_variance).sum(),
-            "promoted": (data["from_below"] / strength_variance).sum(),
-            "relegated": (data["from_above"] / strength_variance).sum(),
-            "lean": (self._strength.teams**2 / pace_variance).sum()
-            * (1 - 0.9 * data["stayed"].mean()),
-            "urgency": self._on_supremacy @ data["stake_edge"] ** 2 / 1.5,
-            "chance_home": self._from_chances.sum(),
-            "slow_start": 2 * self._on_tempo @ _centred(data["early"]) ** 2,
-            "late_goals": self._on_tempo @ _centred(data["late"]) ** 2,
-            "strength_reaction": 2
-            * self._on_supremacy[data["odds_match"] - 1]
-            @ data["margin_surprise_within"] ** 2,
-            "pace_reaction": 2
-            * self._on_tempo[data["totals_match"] - 1]
-            @ data["total_surprise_within"] ** 2,
-            "totals_bias": (self._total * data["matches"] + priors["scoring"].sd ** -2)
-            * (data["with_totals"] > 0),
-        }
+        information = Counter(
+            strength_drift=data["with_odds"] / 8,
+            pace_drift=data["with_totals"] / 32,
+            chance_noise=8 * data["with_chances"],
+            odds_noise=data["with_odds"],
+            totals_noise=1.5 * data["with_totals"],
+            carry=strength_precision @ data["last_strength"] ** 2,
+            promoted=strength_precision @ data["from_below"],
+            relegated=strength_precision @ data["from_above"],
+            lean=pace_precision @ self._strength.teams**2 * (1 - 0.9 * data["stayed"].mean()),
+            urgency=on_supremacy @ data["stake_edge"] ** 2 / 1.5,
+            chance_home=self._from_chances.sum(),
+            slow_start=2 * on_tempo @ _centred(data["early"]) ** 2,
+            late_goals=on_tempo @ _centred(data["late"]) ** 2,
+            strength_reaction=2 * on_odds @ data["margin_surprise_within"] ** 2,
+            pace_reaction=2 * on_totals @ data["total_surprise_within"] ** 2,
+        )
+        if data["with_totals"]:
+            on_level = self._total * data["matches"] + self._priors["scoring"].sd ** -2
+            information["totals_bias"] = on_level
+        for effects in self._effects.values():
+            information.update(effects.on_scales)
+        return information
 
     def _by_match(self, rows: str, values: float | np.ndarray) -> np.ndarray:
         """Spread values over the matches that `rows` lists, with zero for the others."""
@@ -283,4 +250,4 @@ def _ridge_fit(
     sds = precision.diagonal() ** -0.5
     # The smallest eigenvalue belongs to the teams' common level, which no forecast depends on.
     contrasts = np.linalg.eigvalsh((precision * np.outer(sds, sds))[:-1, :-1])[1:]
-    return RidgeFit(means[:-1], means[-1], sds[-1], (contrasts[-1] / contrasts[0]) ** 0.5)
+    return RidgeFit(_centred(means[:-1]), means[-1], sds[-1], (contrasts[-1] / contrasts[0]) ** 0.5)
