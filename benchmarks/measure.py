@@ -48,16 +48,17 @@ print(marks[1] - marks[0])
 
 class Cost(NamedTuple):
     seconds: float
+    cpu_seconds: float
     # The largest sum over the process and its children, with shared pages counted once.
     megabytes: float
     output: str
 
 
 @contextmanager
-def scratch() -> Iterator[tuple[Path, Site]]:
+def scratch(port: int = 0) -> Iterator[tuple[Path, Site]]:
     """A new folder and a loopback site, with every setting of this process aimed at them."""
     compile_every_program(load_settings().cache)
-    with tempfile.TemporaryDirectory(prefix="scoreline-benchmark-") as folder, Site() as site:
+    with tempfile.TemporaryDirectory(prefix="scoreline-benchmark-") as folder, Site(port) as site:
         os.environ.update(
             site.environment,
             SCORELINE_STORE=f"{folder}/store",
@@ -72,7 +73,7 @@ def scratch() -> Iterator[tuple[Path, Site]]:
 def process(*command: object, watched: bool = True) -> Cost:
     samples, finished = [0], threading.Event()
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        started = time.perf_counter()
+        started, used = time.perf_counter(), _used_by_children()
         child = subprocess.Popen(
             list(map(str, command)),
             stdout=output,
@@ -87,7 +88,7 @@ def process(*command: object, watched: bool = True) -> Cost:
         errors.seek(0)
         if child.returncode:
             sys.exit(f"{' '.join(map(str, command))} failed:\n{errors.read()[-2000:]}")
-        return Cost(seconds, max(samples) / 1e6, output.read())
+        return Cost(seconds, _used_by_children() - used, max(samples) / 1e6, output.read())
 
 
 def repeated(run: Callable[..., Cost], repeats: int) -> Cost:
@@ -99,7 +100,7 @@ def repeated(run: Callable[..., Cost], repeats: int) -> Cost:
     if not (timed := [run(watched=False) for _ in range(repeats)]):
         return cost
     seconds = statistics.median(each.seconds for each in timed)
-    return Cost(seconds, cost.megabytes, "".join(each.output for each in timed))
+    return cost._replace(seconds=seconds, output="".join(each.output for each in timed))
 
 
 def command(*arguments: object, repeats: int = 0) -> Cost:
@@ -117,6 +118,10 @@ def flow(name: str, *arguments: object) -> Cost:
     """Without the start of Prefect's server, or the report. The memory includes both."""
     cost = process(sys.executable, "-c", _FLOW, name, json.dumps(arguments))
     return cost._replace(seconds=json.loads(cost.output))
+
+
+def _used_by_children() -> float:
+    return os.times().children_user + os.times().children_system
 
 
 def _watch(pid: int, samples: list[int], finished: threading.Event) -> None:

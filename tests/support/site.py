@@ -40,10 +40,10 @@ def _address(path):
 class Site:
     """`pages` maps a path and query to bytes, a Reply, or Replies in turn (the last repeats)."""
 
-    def __init__(self):
+    def __init__(self, port=0):
         self.pages = {}
         self.requests = []
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server = ThreadingHTTPServer(("127.0.0.1", port), _Handler)
         self._server.site = self
         self._server.handle_error = lambda *_: None
         self.url = f"http://127.0.0.1:{self._server.server_port}"

@@ -1,0 +1,1 @@
+"""One nightly run over every built-in competition: `python -m benchmarks.world`."""
