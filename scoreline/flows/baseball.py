@@ -51,10 +51,11 @@ def baseball(
             running.append((name, future))
         for name, future in running:
             with run.step("baseball", "publish", name):
-                run.baseball.append(future.result())
+                run.baseball.append(steps.result_of(future))
         # A range with a season missing must not be published under the whole range's name.
         for seasons_to_pool in pools(run.baseball) if len(run.baseball) == len(running) else []:
             with run.step("baseball", "pool"):
-                run.baseball.append(pool.submit(settings, seasons_to_pool, accept).result())
+                pooled = pool.submit(settings, seasons_to_pool, accept)
+                run.baseball.append(steps.result_of(pooled))
         steps.publish(run)
     return run.baseball

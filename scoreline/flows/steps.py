@@ -58,7 +58,12 @@ def score_in_parallel(run: Run, seasons: Sequence[FitJob]) -> None:
                 running.append((job, score_weeks.submit(run.settings, job.competition, batch)))
     for job, future in running:
         with run.step(job.competition.name, "backtest", job.season):
-            _first_done([future]).result()
+            result_of(future)
+
+
+def result_of(future: PrefectFuture[R]) -> R:
+    """Wait for a task's result in a way that heeds Ctrl-C at once."""
+    return _first_done([future]).result()
 
 
 def _first_done(futures: Iterable[PrefectFuture[R]]) -> PrefectFuture[R]:
