@@ -3,7 +3,7 @@
 import datetime as dt
 import os
 import shutil
-from contextlib import ExitStack
+from contextlib import closing
 from urllib.parse import urlsplit
 
 import pytest
@@ -13,10 +13,10 @@ from scoreline.settings import Settings
 from scoreline.storage.pruning import prune_store
 from scoreline.storage.store import Store
 from tests.support.baseball import season_zip
+from tests.support.cluster import dask_cluster
 from tests.support.console import Console
 from tests.support.object_store import ACCESS_KEY, BUCKET, SECRET_KEY, object_store
 from tests.support.operations import SITE_PASSWORD, SITE_TOKEN
-from tests.support.processes import free_ports, python
 from tests.support.runs import count_in_threads
 
 pytestmark = pytest.mark.xdist_group("prefect")
@@ -31,39 +31,24 @@ def s3(tmp_path_factory):
         yield
 
 
-@pytest.fixture
-def cluster(s3, tmp_path):
-    """Yields a function that starts the scheduler and two workers, each in its own folder."""
-    (port,) = free_ports(1)
-    address, options = f"tcp://127.0.0.1:{port}", ("--host", "127.0.0.1", "--no-dashboard")
-    options += ("--dashboard-address", "127.0.0.1:0")
-    with ExitStack() as stack:
-
-        def start():
-            scheduler = ("-m", "dask", "scheduler", "--port", str(port), *options)
-            programs = [stack.enter_context(python(*scheduler, cwd=tmp_path))]
-            for home in (tmp_path / "one", tmp_path / "two"):
-                # A copy of the compiled program spares each worker half a minute.
-                (home / "cache" / "programs").mkdir(parents=True)
-                for program in (Settings().cache / "programs").glob(f"classic-{'?' * 16}"):
-                    shutil.copy(program, home / "cache" / "programs")
-                env = {"HOME": home, "TMPDIR": home, "SCORELINE_CACHE": home / "cache"}
-                # Dask's nanny would set this; it is left out to save two processes.
-                env["OPENBLAS_NUM_THREADS"] = "1"
-                if home.name == "two":
-                    # Like a distant machine, it cannot reach Prefect's server on loopback.
-                    env["no_proxy"] = urlsplit(os.environ["AWS_ENDPOINT_URL"]).netloc
-                    env["http_proxy"] = "http://127.0.0.1:9"
-                worker = ("-m", "dask", "worker", address, "--nthreads", "1", "--no-nanny")
-                programs.append(stack.enter_context(python(*worker, *options, env=env, cwd=home)))
-            programs[0].wait_for(lambda: programs[0].output.count("Register worker") == 2)
-            return address, programs
-
-        yield start
+def worker_homes(folder):
+    """Two workers' folders with their environments, which share no cache and no Stan file."""
+    homes = {}
+    for home in (folder / "one", folder / "two"):
+        # A copy of each compiled program spares each worker half a minute.
+        (home / "cache" / "programs").mkdir(parents=True)
+        for name in ("classic", "second"):
+            for program in (Settings().cache / "programs").glob(f"{name}-{'?' * 16}"):
+                shutil.copy(program, home / "cache" / "programs")
+        homes[home] = {"HOME": home, "TMPDIR": home, "SCORELINE_CACHE": home / "cache"}
+    # Like a distant machine, the second cannot reach Prefect's server on loopback.
+    homes[home]["no_proxy"] = urlsplit(os.environ["AWS_ENDPOINT_URL"]).netloc
+    homes[home]["http_proxy"] = "http://127.0.0.1:9"
+    return homes
 
 
 # First, because its own preparation covers the 15 s for which a new SeaweedFS delays writes.
-def test_dask_and_s3_give_the_local_results_and_leak_nothing(run, leagues, api, cluster, tmp_path):
+def test_dask_and_s3_give_the_local_results_and_leak_nothing(run, leagues, api, s3, tmp_path):
     for name, seed in (("woods", 0), ("hills", 1)):
         leagues.add(name, seed=seed)
     leagues.site.pages[f"/2021eve.zip?token={SITE_TOKEN}"] = season_zip(2021)
@@ -71,34 +56,37 @@ def test_dask_and_s3_give_the_local_results_and_leak_nothing(run, leagues, api, 
     commands = [
         ("nightly", "woods", "hills"),
         ("backtest", "woods", "--seasons", "2020", "--model", "classic"),
+        # The path is relative to the command's folder, so it leads nowhere on a worker.
+        ("backfill", "hills", "--seasons", "2020", "--model", "docs/examples/second.stan"),
         ("baseball", "--from", f"{private}/2021eve.zip?token={SITE_TOKEN}"),
     ]
     for command in commands:
         run(*command)
 
-    address, programs = cluster()
     remote = f"{BUCKET}/cluster"
-    client = Console(api.env | {"SCORELINE_DASK_SCHEDULER": address})
     env = leagues.env | {"SCORELINE_STORE": remote, "SCORELINE_CACHE": str(tmp_path / "client")}
     env |= {"SCORELINE_RETROSHEET_URL": private}
-    try:
+    with (
+        dask_cluster(worker_homes(tmp_path)) as (address, workers),
+        closing(Console(api.env | {"SCORELINE_DASK_SCHEDULER": address})) as client,
+    ):
         said = [client.run(*command, env=env) for command in commands]
         said.append(client.run("baseball", "--seasons", "2022", env=env, status=1))
         with_password = f"s3://{ACCESS_KEY}:{SECRET_KEY}@forecasts/store"
         said.append(client.run("nightly", "--store", with_password, env=env, status=1))
         said.append(client.run("status", "woods", "hills", "--overdue-days", 50_000, env=env))
-    finally:
-        client.close()
+        logs = [worker.output for worker in workers]
     assert not (tmp_path / "client" / "programs").exists()
-    assert all("Fitted" in worker.output for worker in programs[1:])
-    assert "Error logging to API" in programs[2].output
+    assert all("Fitted" in log for log in logs)
+    assert "Fitted hills 2020 with second" in "".join(logs)
+    assert "Error logging to API" in logs[1]
 
     here, there = Store(leagues.store), Store(remote)
     tables = {t for k in ("matches", "fits", "baseball") for h in here.heads(k) for t in h.tables}
     assert {"draws", "backtests", "run_expectancy"} < tables
-    texts = [str(said), *(program.output for program in programs)]
+    texts = [str(said), *logs]
     for table in tables:
-        local, spread = here.read(table), there.read(table)
+        local, spread = here.read(table, model="all"), there.read(table, model="all")
         same = [column for column in local if column not in DIFFERS_BETWEEN_RUNS]
         assert spread[same].equals(local[same]), table
         texts.append(spread.select_dtypes("str").drop_duplicates().to_csv())
