@@ -26,8 +26,13 @@ def demo(
 
     Example: scoreline demo
     """
+    from scoreline.operations.setup import compiling
+    from scoreline.settings import load_settings
+
     location = store or os.environ.get("SCORELINE_STORE") or "scoreline-demo"
-    run = run_flow("demo", store=location)
+    # The compiler takes longer than all the rest, so it starts before Prefect does.
+    with compiling(load_settings().cache, "football", "rugby"):
+        run = run_flow("demo", store=location)
 
     from scoreline.cli.baseball import show
     from scoreline.cli.standings import print_standings

@@ -10,6 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from cmdstanpy import cmdstan_path, cmdstan_version
 from filelock import FileLock
 
 from scoreline.errors import StanError
@@ -58,8 +59,6 @@ def activation_script(cache: Path) -> str:
 
 def users_cmdstan() -> Path | None:
     """Return the user's own CmdStan, if it is recent and built and has make and a compiler."""
-    from cmdstanpy import cmdstan_path, cmdstan_version
-
     if (cmdstan_version() or (0,)) < OLDEST_CMDSTAN:
         return None
     cmdstan = Path(cmdstan_path())
