@@ -1,4 +1,4 @@
-# For a Prefect server of your own: see docs/operations.md. `scoreline serve` runs the same.
+# For a Prefect server of your own: see docs/deploying.md. `scoreline serve` runs the same.
 # The entrypoints are modules, so a worker needs scoreline installed and no copy of this folder.
 name: scoreline
 pull: []
