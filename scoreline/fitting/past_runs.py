@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 import pandas as pd
+import pyarrow as pa
 
 from scoreline.errors import StoreError
 from scoreline.storage.commits import FitCommit, Scope, run_key
@@ -44,13 +45,13 @@ class PastRuns:
             return set(self.store.load(self.head, table, ["match_id"])["match_id"])
         return set()
 
-    def scorelines(self, run_id: str) -> pd.DataFrame:
+    def scorelines(self, run_id: str, columns: list[str]) -> pa.Table:
         """Return a run's matrices. A backtest's run has none."""
         if self.head:
             with suppress(StoreError):
                 own = replace(self.head, files=[run_key(run_id, "scorelines")])
-                return self.store.load(own, "scorelines")
-        return self.store.load(None, "scorelines")
+                return self.store.load_arrow(own, "scorelines", columns)
+        return self.store.load_arrow(None, "scorelines", columns)
 
     def _commits(self) -> Iterator[FitCommit]:
         for sequence in range(self.head.sequence if self.head else 0, 0, -1):

@@ -1,4 +1,4 @@
-"""A posterior as tables, and back."""
+"""Makes the tables that hold a posterior."""
 
 import datetime as dt
 import json
@@ -10,7 +10,6 @@ import pyarrow as pa
 
 from scoreline.models.base import Posterior
 from scoreline.models.ratings import LABELS, by_quantity, ratings
-from scoreline.stan.interface import Diagnostics
 
 
 def posterior_tables(posterior: Posterior, as_of: dt.date) -> dict[str, pd.DataFrame | pa.Table]:
@@ -28,19 +27,3 @@ def posterior_tables(posterior: Posterior, as_of: dt.date) -> dict[str, pd.DataF
         "diagnostics": pd.DataFrame([asdict(posterior.diagnostics)]),
         "model_states": pd.DataFrame({"state": [json.dumps(posterior.state)]}),
     }
-
-
-def posterior_from(draws: pd.DataFrame, diagnostics: pd.DataFrame, state: str) -> Posterior:
-    """Rebuild a posterior from one run's tables, whose rows are in their published order."""
-    chains, length = int(draws["chain"].max()), int(draws["draw"].max())
-    labels = draws.iloc[:: chains * length]
-    values = draws["value"].to_numpy(float).reshape(-1, chains, length).transpose(1, 2, 0)
-    arrays = {}
-    for name in labels["parameter"].unique():
-        own = (labels["parameter"] == name).to_numpy()
-        by_team = labels["team"][own].notna().any()
-        arrays[name] = values[..., own] if by_team else values[..., own][..., 0]
-    checked = diagnostics[list(Diagnostics.__annotations__)].to_dict("records")[0]
-    as_of = diagnostics["as_of"].iloc[0].date()
-    teams = tuple(labels["team"].dropna().unique())
-    return Posterior(teams, arrays, Diagnostics(**checked), json.loads(state), as_of=as_of)

@@ -2,6 +2,7 @@
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from scoreline.fitting.past_runs import PastRuns
 from scoreline.statuses import DECIDED
@@ -39,8 +40,10 @@ def updated_scorelines(
     parts = [past.rows("prematch_scorelines").merge(wanted, on=_RUN)]
     lacking = wanted[~wanted["match_id"].isin(parts[0]["match_id"])]
     for run, matches in lacking.groupby("run_id"):
-        cells = new.to_pandas() if run == run_id else past.scorelines(str(run))
-        parts.append(cells[_CELL].merge(matches, on="match_id"))
+        cells = new if run == run_id else past.scorelines(str(run), _CELL)
+        # A season of rugby has millions of cells, so only these matches' become a frame.
+        cells = cells.filter(pc.is_in(cells["match_id"], pa.array(matches["match_id"].tolist())))
+        parts.append(cells.to_pandas().merge(matches, on="match_id"))
     return pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
 
 

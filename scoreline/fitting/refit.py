@@ -102,12 +102,7 @@ def fit_season(settings: Settings, job: FitJob, cutoff: dt.date | None = None) -
     if not published_run_id(planned, history.store.head(history.scope(season))):
         posterior = sample_posterior(planned)
         published = publish_run(planned, _outputs(planned, posterior))
-        checks = posterior.diagnostics
-        log.info(
-            "Fitted %s %s with %s in %.1f s: R-hat %.3f, ESS %.0f",
-            *(competition.name, season, history.model.name, checks.seconds),
-            *(checks.max_rhat, min(checks.min_ess_bulk, checks.min_ess_tail)),
-        )
+        log.info("Fitted %s %s %s", competition.name, season, _how(planned, posterior))
     head = published or history.store.head(history.scope(season))
     assert head is not None
     run_id = published_run_id(planned, head) or head.run_id
@@ -120,6 +115,17 @@ def fit_season(settings: Settings, job: FitJob, cutoff: dt.date | None = None) -
         run_id,
         bool(published),
         is_current,
+    )
+
+
+def _how(planned: PlannedFit, posterior: Posterior) -> str:
+    if lender := planned.lender:
+        return f"with the ratings of {lender.history.competition.name} {lender.season}"
+    checks = posterior.diagnostics
+    ess = min(checks.min_ess_bulk, checks.min_ess_tail)
+    return (
+        f"with {planned.history.model.name} in {checks.seconds:.1f} s: "
+        f"R-hat {checks.max_rhat:.3f}, ESS {ess:.0f}"
     )
 
 
