@@ -11,7 +11,7 @@ from scoreline.fingerprint import fingerprint
 from scoreline.statuses import DECIDED
 
 _SCHEDULE = ["match_id", "stage", "playoff", "round", "date", "home", "away", "neutral"]
-_RESULT = ["extra_time", "first_seen"] + [
+_RESULT = ["extra_time", "shootout_winner", "first_seen"] + [
     f"{side}_{count}"
     for side in ("home", "away")
     for count in (
