@@ -6,7 +6,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from scoreline.cli.output import console, plain
+from scoreline.cli.output import say
 from scoreline.flows.server import run_flow
 
 _FIXTURES_SHOWN = 15
@@ -55,11 +55,9 @@ def demo(
         computed_table(run.settings, competition, supposed=[supposed]),
     )
     show(*run.baseball)
-    console.print(plain(f"Report: {run.report}"), soft_wrap=True)
+    say(f"Report: {run.report}", soft_wrap=True)
     where = f"--store {shlex.quote(opened.location)}"
-    console.print(
-        plain(f"Try: scoreline predict six-nations wales england {where}"), soft_wrap=True
-    )
+    say(f"Try: scoreline predict six-nations wales england {where}", soft_wrap=True)
 
 
 COMMANDS = [demo]

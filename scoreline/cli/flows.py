@@ -1,10 +1,13 @@
 """Commands that run a Prefect flow. Arguments are checked before the slow server starts."""
 
-from typing import Annotated
-
-from cyclopts import Parameter
-
-from scoreline.cli.options import JsonOption, ModelOption, SeasonsOption, StoreOption
+from scoreline.cli.options import (
+    CompetitionArgument,
+    JsonOption,
+    ModelOption,
+    SeasonsOption,
+    StoreOption,
+    opened,
+)
 from scoreline.flows.server import run_flow
 
 
@@ -25,7 +28,7 @@ def nightly(*competitions: str, model: ModelOption = None, store: StoreOption = 
 
 
 def backfill(
-    competition: str,
+    competition: CompetitionArgument,
     /,
     *,
     seasons: SeasonsOption,
@@ -35,18 +38,11 @@ def backfill(
     """Scrape and refit past seasons, oldest first. It resumes where it stopped.
 
     Example: scoreline backfill j1 --seasons 2015..2018 --model home-edge
-
-    Parameters
-    ----------
-    competition
-        Such as j1 or six-nations.
     """
     from scoreline.cli.summaries import print_fits
-    from scoreline.competitions.stored import open_competition
     from scoreline.models import model_named
-    from scoreline.settings import load_settings
 
-    chosen = open_competition(load_settings(store), competition)
+    _, chosen = opened(competition, store)
     chosen.seasons(seasons)
     if model:
         model_named(model, chosen.sport)
@@ -58,7 +54,7 @@ def backtest(
     /,
     *,
     seasons: SeasonsOption,
-    model: Annotated[list[str] | None, Parameter(negative="")] = None,
+    model: list[str] | None = None,
     as_json: JsonOption = False,
     store: StoreOption = None,
 ) -> None:
@@ -75,13 +71,10 @@ def backtest(
     """
     from scoreline.cli.output import print_json, records
     from scoreline.cli.summaries import print_backtest
-    from scoreline.competitions.stored import open_competition
     from scoreline.fitting.backtest import backtest_scope, stored_backtests
     from scoreline.forecast.scoring import compare
-    from scoreline.settings import load_settings
 
-    settings = load_settings(store)
-    chosen = open_competition(settings, competition)
+    settings, chosen = opened(competition, store)
     wanted, models = backtest_scope(settings, chosen, seasons, model)
     run_flow("backtest", competition, seasons, models, store=store)
     comparison = compare(stored_backtests(settings, chosen, wanted, models))

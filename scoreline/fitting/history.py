@@ -158,7 +158,7 @@ class History:
         return table_rules(self.competition, self.commit(season))
 
     def rules_fingerprint(self, season: str) -> str:
-        return fingerprint(None if self.ratings.is_pool else self.rules(season).model_dump())
+        return fingerprint(None) if self.ratings.is_pool else self.rules(season).fingerprint
 
     def earlier_seasons(self, season: str) -> list[str]:
         """Return the earlier seasons that a fit may start from, oldest first."""
@@ -177,7 +177,7 @@ class History:
         if cutoff is None:
             return whole
         # An undated result is known from the day after it was seen, or once its season is over.
-        over = self.latest_end(commit.season or "")
+        over = self.latest_end(commit.season)
         if commit.season != target:
             over = min(over, self.competition.season_start(target) - 30 * _DAY)
         undated_known = cutoff >= over or not whole.undated_results
@@ -205,8 +205,7 @@ class History:
 
     def _seasons(self, competition: str | None) -> dict[str, MatchesCommit]:
         heads = self.store.heads("matches", competition) if competition else []
-        by_season = {head.season or "": head for head in heads}
-        return {season: by_season[season] for season in sorted(by_season, key=season_order)}
+        return {head.season: head for head in sorted(heads, key=lambda h: season_order(h.season))}
 
 
 def played_before(seasons: dict[str, MatchesCommit], season: str) -> dict[str, MatchesCommit]:

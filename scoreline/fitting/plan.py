@@ -106,7 +106,7 @@ def _plan_pool(
         for name, latest in history.league_seasons(season, cutoff).items()
     }
     commits = history.cup_seasons.get(season, [])
-    cups = [history.known(commit, cutoff, commit.season or "") for commit in commits]
+    cups = [history.known(commit, cutoff, commit.season) for commit in commits]
     digests = [each.digest for each in cups] + [each.fingerprint for each in leagues.values()]
     cut = any(each.cut for each in cups) or any(
         each.cut for each in (*leagues.values(), previous) if each

@@ -144,6 +144,6 @@ def seasons_that_follow(
     """Return the later seasons whose published fits may start from this one's, oldest first."""
     history = History(settings, competition, model)
     runs = history.store.current("draws", competition.name, model=history.model.name)
-    whole = [run.season or "" for run in runs if not run.details.run.cut]
+    whole = [run.season for run in runs if not run.details.run.cut]
     later = sorted((s for s in whole if season_order(s) > season_order(season)), key=season_order)
     return later if history.model.chained else later[:1]

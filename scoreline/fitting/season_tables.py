@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from scoreline.competitions.rules import NoTable, TableRules
+from scoreline.competitions.rules import TableRules
+from scoreline.errors import NoTable
 from scoreline.fitting.fixture_tables import (
     checked_matrices,
     forecast_table,

@@ -11,4 +11,4 @@ def mend_matches(settings: Settings, competition: Competition, season: str) -> N
     store = Store(settings.store)
     for head in store.heads("matches", competition.name):
         if head.season == season or store.damaged(head):
-            refresh(settings, competition, head.season or "")
+            refresh(settings, competition, head.season)

@@ -84,7 +84,7 @@ def plan_night(
     has_source = has_results(settings, competition, season)
     if not has_source and history.seasons:
         season = history.seasons[-1]
-    is_due = dt.date.today() >= competition.season_start(season) + _LATEST_NEW_FILE
+    is_due = competition.today() >= competition.season_start(season) + _LATEST_NEW_FILE
     may_wait = not is_due and season not in history.commits
     fitted, first = history.model, history.ratings.first_season
     if first and season_order(first) < season_order(season):

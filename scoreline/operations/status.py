@@ -9,7 +9,6 @@ from scoreline.competitions.catalogue import competition_named
 from scoreline.competitions.season_names import season_order
 from scoreline.competitions.stored import current_season, open_competition, table_rules
 from scoreline.errors import InputError, StoreError
-from scoreline.fingerprint import fingerprint
 from scoreline.operations.nightly_plan import followed
 from scoreline.queries.freshness import results_changed
 from scoreline.queries.overdue import OVERDUE_DAYS, overdue_results
@@ -115,7 +114,7 @@ def _look_at_data(
     if name == "baseball" and (tables := store.heads("baseball")):
         _describe(found, max(tables, key=lambda head: head.committed_at))
     elif seasons := store.heads("matches", name):
-        matches = max(seasons, key=lambda head: season_order(head.season or ""))
+        matches = max(seasons, key=lambda head: season_order(head.season))
         found.season = matches.season
         found.notices += store.load_arrow(matches, "notices")["message"].to_pylist()
         for fit in store.current("forecasts", name, matches.season):
@@ -130,7 +129,7 @@ def _look_at_data(
                 last = _when(nightly.finished_at)
                 found.problems.append(f"nightly has not run since {last}; is its schedule running?")
     elif pools := store.current("ratings", name):
-        _describe(found, max(pools, key=lambda head: season_order(head.season or "")))
+        _describe(found, max(pools, key=lambda head: season_order(head.season)))
     elif not beats:
         found.problems.append("nothing is stored, and no flow has run")
     found.notices = list(dict.fromkeys(found.notices))
@@ -171,10 +170,7 @@ def _changed_rules(settings: Settings, matches: MatchesCommit, fit: FitCommit) -
     # A monitor on another machine may not have the competition's file.
     with suppress(InputError):
         competition = open_competition(settings, matches.competition or "")
-        fitted_with = fit.details.run.rules
-        if fitted_with and fitted_with != fingerprint(
-            table_rules(competition, matches).model_dump()
-        ):
+        if fit.details.run.rules not in (None, table_rules(competition, matches).fingerprint):
             yield f"the table rules have changed since the last fit; {_refit_advice(matches)}"
 
 

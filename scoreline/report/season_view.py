@@ -46,7 +46,7 @@ class SeasonView:
         self.fit: FitCommit | None = next(iter(preferred(self.fits)), None)
         self.run: FitRun | None = self.fit.details.run if self.fit else None
         self.is_cut = self.run is not None and self.run.cut
-        self.competition, self.name = matches.competition or "", matches.season or ""
+        self.competition, self.name = matches.competition or "", matches.season
         self.title, self.sport = matches.details.title, matches.details.sport
         self.units = SPORTS[self.sport].score_unit
         self.has_results = matches.details.played > 0
@@ -205,7 +205,7 @@ def stored_competitions(store: Store, today: dt.date) -> list[list[SeasonView]]:
     for fit in store.heads("fits"):
         fits.setdefault((fit.competition, fit.season), []).append(fit)
     competitions: dict[str | None, list[SeasonView]] = {}
-    for head in sorted(store.heads("matches"), key=lambda head: season_order(head.season or "")):
+    for head in sorted(store.heads("matches"), key=lambda head: season_order(head.season)):
         seasons = competitions.setdefault(head.competition, [])
         own = fits.get((head.competition, head.season), [])
         seasons.append(SeasonView(store, head, own, seasons, today))

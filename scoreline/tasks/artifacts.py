@@ -68,7 +68,7 @@ def _next_fixtures(store: Store, competition: str, head: Commit) -> None:
     _create(
         f"{competition}-next-fixtures",
         f"{competition} {head.season}: {len(ahead)} to play.",
-        ["Date", "Home", "Away", "Win", "Draw", "Loss", "Expected"],
+        ["Date", "Home", "Away", "Home win", "Draw", "Away win", "Expected"],
         [
             [
                 *("" if pd.isna(row.date) else f"{row.date:%Y-%m-%d}", row.home, row.away),

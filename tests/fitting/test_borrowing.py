@@ -8,9 +8,9 @@ import pytest
 
 from scoreline.errors import InputError
 from scoreline.fitting.history import History
-from scoreline.fitting.on_demand import posterior_as_of
 from scoreline.fitting.plan import plan_fit
 from scoreline.fitting.refit import fit, fit_jobs
+from scoreline.fitting.sampling import posterior_of
 from tests.support.leagues import TEAMS, invented_results
 from tests.support.pipeline import put, stored_files
 
@@ -58,12 +58,12 @@ def test_a_cut_off_reaches_the_lender_and_writes_nothing(settings, store, cup):
     results, cutoff = invented_results(2020), dt.date(2020, 4, 1)
     put(settings, results)
     before = stored_files(store)
-    first = posterior_as_of(settings, cup, "2020", "classic", cutoff)
+    first = posterior_of(plan_fit(History(settings, cup, "classic"), "2020", cutoff))
     assert stored_files(store) == before
     results.loc[15:, "home_score"] += 3
     put(settings, results, accept=True)
-    second = posterior_as_of(settings, cup, "2020", "classic", cutoff)
-    whole = posterior_as_of(settings, cup, "2020", "classic")
+    second = posterior_of(plan_fit(History(settings, cup, "classic"), "2020", cutoff))
+    whole = posterior_of(plan_fit(History(settings, cup, "classic"), "2020"))
     assert np.array_equal(first.draws["home"], second.draws["home"])
     assert home_log_rate(whole) > home_log_rate(first) + 0.3
 

@@ -62,7 +62,7 @@ class BaseballView:
 
     def __init__(self, store: Store, commit: BaseballCommit) -> None:
         self._store, self._commit = store, commit
-        self.name, self.details = commit.season or "", commit.details
+        self.name, self.details = commit.season, commit.details
         self.path = f"baseball/seasons/{path_part(self.name)}.html"
         self.inputs = commit.run_id
         self.is_year = len(self.name) == 4 and self.name.isdigit()

@@ -29,7 +29,7 @@ class Ranking(NamedTuple):
 
 def stored_rankings(settings: Settings, store: Store, competitions: set[str]) -> list[Ranking]:
     """Return the latest fit of each pool, which has ratings but is none of the `competitions`."""
-    fits = sorted(store.current("ratings"), key=lambda fit: season_order(fit.season or ""))
+    fits = sorted(store.current("ratings"), key=lambda fit: season_order(fit.season))
     latest = {fit.competition or "": fit for fit in fits if fit.competition not in competitions}
     return [
         Ranking(_title(settings, name), f"rankings/{path_part(name)}.html", fit)
