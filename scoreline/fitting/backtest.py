@@ -12,7 +12,7 @@ from scoreline.competitions.competition import Competition
 from scoreline.errors import ConvergenceError, InputError, TooFewResultsError
 from scoreline.fingerprint import fingerprint
 from scoreline.fitting.fixture_tables import checked_matrices, headline_forecasts, scoreline_table
-from scoreline.fitting.histories import updated_histories
+from scoreline.fitting.growing_tables import updated_histories
 from scoreline.fitting.history import History
 from scoreline.fitting.past_runs import PastRuns
 from scoreline.fitting.plan import plan_fit

@@ -3,9 +3,11 @@
 import datetime as dt
 from collections.abc import Hashable
 from functools import cached_property
+from threading import Lock
 from typing import Any
 
 import pandas as pd
+from cachetools import LRUCache, cached
 
 from scoreline.competitions.catalogue import load_competition
 from scoreline.competitions.competition import Competition
@@ -24,9 +26,6 @@ from scoreline.storage.commits import MatchesCommit, Scope
 from scoreline.storage.store import Store
 
 _DAY = dt.timedelta(days=1)
-_REMEMBERED_SEASONS = 1024
-# Stored files never change, so what is worked out from one holds for as long as the process runs.
-_whole_seasons: dict[tuple[str, bool], MatchesAsOf] = {}
 
 
 class History:
@@ -168,12 +167,7 @@ class History:
 
     def known(self, commit: MatchesCommit, cutoff: dt.date | None, target: str) -> MatchesAsOf:
         """Return a stored season as it was known at `cutoff`, for a fit of the season `target`."""
-        key = (commit.tables["matches"], self.model.uses_odds)
-        if (whole := _whole_seasons.get(key)) is None:
-            if len(_whole_seasons) >= _REMEMBERED_SEASONS:
-                _whole_seasons.clear()
-            matches = self.store.load(commit, "matches")
-            whole = _whole_seasons[key] = matches_as_of(matches, self.model.uses_odds)
+        whole = _whole_season(self.store, commit, self.model.uses_odds)
         if cutoff is None:
             return whole
         # An undated result is known from the day after it was seen, or once its season is over.
@@ -206,6 +200,12 @@ class History:
     def _seasons(self, competition: str | None) -> dict[str, MatchesCommit]:
         heads = self.store.heads("matches", competition) if competition else []
         return {head.season: head for head in sorted(heads, key=lambda h: season_order(h.season))}
+
+
+# Stored files never change, so what is worked out from one holds for as long as the process runs.
+@cached(LRUCache(1024), key=lambda _, commit, odds: (commit.tables["matches"], odds), lock=Lock())
+def _whole_season(store: Store, commit: MatchesCommit, with_odds: bool) -> MatchesAsOf:
+    return matches_as_of(store.load(commit, "matches"), with_odds)
 
 
 def played_before(seasons: dict[str, MatchesCommit], season: str) -> dict[str, MatchesCommit]:

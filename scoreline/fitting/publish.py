@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from scoreline.fingerprint import fingerprint
-from scoreline.fitting.histories import HISTORIES, updated_histories
+from scoreline.fitting.growing_tables import HISTORIES, updated_histories
 from scoreline.fitting.past_runs import PastRuns
 from scoreline.fitting.planned_fit import PlannedFit
 from scoreline.fitting.season_tables import SeasonTables

@@ -14,12 +14,11 @@ from scoreline.fitting.fixture_tables import (
     market_table,
     scoreline_table,
 )
+from scoreline.fitting.growing_tables import CHANCE_HISTORIES
 from scoreline.fitting.posterior_tables import posterior_tables
 from scoreline.league.expected_points import expected_points
 from scoreline.league.projections import SEASONS, project
 from scoreline.models.base import Model, Posterior, SimulatedScores, TrainingData
-
-_HISTORIES = ("projection_history", "chances")
 
 
 class SeasonTables(NamedTuple):
@@ -54,7 +53,7 @@ def season_tables(
         projected = project(fixtures, rules, model, posterior, rng).tables
     except NoTable as reason:
         return SeasonTables(tables, {}, str(reason))
-    histories = {name: projected.pop(name) for name in _HISTORIES if name in projected}
+    histories = {name: projected.pop(name) for name in CHANCE_HISTORIES if name in projected}
     return SeasonTables(tables | projected, histories, None)
 
 
@@ -71,4 +70,4 @@ def projected_histories(
         projection = project(matches, rules, model, posterior, rng, seasons, with_importance=False)
     except NoTable:
         return {}
-    return {name: rows for name, rows in projection.tables.items() if name in _HISTORIES}
+    return {name: rows for name, rows in projection.tables.items() if name in CHANCE_HISTORIES}

@@ -11,7 +11,7 @@ from scoreline.flows import steps
 from scoreline.flows.runtime import pipeline
 from scoreline.flows.supervision import supervised
 from scoreline.settings import load_settings
-from scoreline.tasks.baseball import download_and_publish, pool, publish
+from scoreline.tasks.baseball import download_and_publish, pool, publish_input
 
 
 @pipeline("baseball")
@@ -44,7 +44,9 @@ def baseball(
 
     with supervised("baseball", settings, ["baseball"]) as run:
         settings, options = run.settings, (accept, skip_bad_games)
-        running = [(each.label, publish.submit(settings, each, *options)) for each in datasets]
+        running = [
+            (each.label, publish_input.submit(settings, each, *options)) for each in datasets
+        ]
         for year in () if datasets else [*years] or (None,):
             name = str(year or "latest")
             future = download_and_publish.submit(settings, name, year, label, league, *options)

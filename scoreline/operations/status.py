@@ -24,7 +24,7 @@ _CHORES = ("report", "export", "prune")
 
 
 @dataclass
-class Status:
+class Health:
     name: str
     # The latest stored season, and its current forecasts if it has any.
     season: str | None = None
@@ -49,7 +49,7 @@ def status(
     max_age_hours: float,
     names: Sequence[str] = (),
     overdue_days: float = OVERDUE_DAYS,
-) -> list[Status]:
+) -> list[Health]:
     """Return the status of `names`, or else of all that is stored, has been run or is followed."""
     store = Store(settings.store)
     beats = heartbeats(store)
@@ -57,7 +57,7 @@ def status(
     stored |= {"baseball"} if store.heads("baseball") else set()
     expected = followed(settings, None) if "follow" in settings.model_fields_set else []
     wanted = list(map(competition_named, names))
-    found = list(map(Status, wanted or sorted({*stored, *expected, *(b.subject for b in beats)})))
+    found = list(map(Health, wanted or sorted({*stored, *expected, *(b.subject for b in beats)})))
     for each in found:
         own = [beat for beat in beats if beat.subject == each.name]
         try:
@@ -78,7 +78,7 @@ def forget(settings: Settings, names: Sequence[str]) -> None:
         forget_heartbeats(Store(settings.store), competition_named(name))
 
 
-def _look_at_runs(store: Store, found: Status, beats: list[Heartbeat]) -> None:
+def _look_at_runs(store: Store, found: Health, beats: list[Heartbeat]) -> None:
     if ends := [beat.finished_at for beat in beats if beat.finished_at]:
         found.checked_at = max(ends).isoformat()
     for beat in beats:
@@ -102,7 +102,7 @@ def _look_at_runs(store: Store, found: Status, beats: list[Heartbeat]) -> None:
 def _look_at_data(
     settings: Settings,
     store: Store,
-    found: Status,
+    found: Health,
     beats: list[Heartbeat],
     max_age_hours: float,
     overdue_days: float,
@@ -135,7 +135,7 @@ def _look_at_data(
     found.notices = list(dict.fromkeys(found.notices))
 
 
-def _describe(found: Status, commit: Commit) -> None:
+def _describe(found: Health, commit: Commit) -> None:
     run = commit.details.run if commit.kind == "fits" else None
     found.season, found.model, found.published_at = commit.season, commit.model, commit.committed_at
     found.as_of, found.run_id = (str(run.as_of), run.run_id) if run else (None, commit.run_id)

@@ -22,7 +22,9 @@ def download_and_publish(
 
 
 @step_task("baseball {dataset.label}")
-def publish(settings: Settings, dataset: Dataset, accept: bool, skip_bad_games: bool) -> Published:
+def publish_input(
+    settings: Settings, dataset: Dataset, accept: bool, skip_bad_games: bool
+) -> Published:
     return baseball.publish_dataset(settings, dataset, accept, skip_bad_games)
 
 

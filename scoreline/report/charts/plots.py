@@ -85,7 +85,7 @@ class Mark(NamedTuple):
     style: str = "first"
 
 
-class Row(NamedTuple):
+class MarkRow(NamedTuple):
     # The template makes the row's heading from this.
     label: Any
     marks: list[Mark]

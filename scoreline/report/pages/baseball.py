@@ -7,7 +7,7 @@ import pandas as pd
 
 from scoreline.report.charts.axes import number_axis
 from scoreline.report.charts.downloads import ChartDownload, HeatMap
-from scoreline.report.charts.plots import Mark, Row
+from scoreline.report.charts.plots import Mark, MarkRow
 from scoreline.report.language import _
 from scoreline.report.pages import baseball_splits, baseball_tactics
 from scoreline.report.pages.baseball_tables import (
@@ -67,10 +67,10 @@ def _agreement(states: pd.DataFrame) -> dict[str, Any] | None:
     if not states["n"].any():
         return None
     gaps = states[["empirical", "empirical_low", "empirical_high"]].sub(states["markov"], axis=0)
-    rows: dict[int, list[Row]] = {0: [], 1: [], 2: []}
+    rows: dict[int, list[MarkRow]] = {0: [], 1: [], 2: []}
     for row, gap in zip(states.itertuples(), gaps.to_numpy(), strict=True):
         text = f"{number(row.empirical)} · {number(row.markov)}"
-        rows[row.outs].append(Row(row.bases, [Mark(*gap)], text))
+        rows[row.outs].append(MarkRow(row.bases, [Mark(*gap)], text))
     reach = gaps.abs().max(axis=None)
     return {"rows": rows, "axis": number_axis([-reach, reach], style="+", most=3)}
 
@@ -92,5 +92,5 @@ def _run_values(weights: pd.DataFrame) -> dict[str, Any]:
         bar = Mark(
             np.nan, min(value, 0), max(value, 0), f"solid {'first' if value > 0 else 'second'}"
         )
-        rows.append(Row(event_name(row.event), [bar], number(value, "+.3f")))
+        rows.append(MarkRow(event_name(row.event), [bar], number(value, "+.3f")))
     return {"rows": rows, "axis": number_axis(np.r_[0, common["run_value"]], style="+")}

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from scoreline.report.charts.axes import number_axis
-from scoreline.report.charts.plots import Mark, Row
+from scoreline.report.charts.plots import Mark, MarkRow
 from scoreline.report.language import N_, _
 from scoreline.report.pages.baseball_tables import BASE_NAMES, BaseballView, in_order, rows_of
 from scoreline.report.rendering import number
@@ -78,7 +78,7 @@ def _intervals(title: str, table: pd.DataFrame, column: str, centre: float) -> d
     """Return a chart of estimates with their intervals, drawn as differences from `centre`."""
     estimates = table[[column, f"{column}_low", f"{column}_high"]].to_numpy()
     rows = [
-        Row(name, [Mark(*(each - centre))], number(each[0]), "–".join(map(number, each[1:])))
+        MarkRow(name, [Mark(*(each - centre))], number(each[0]), "–".join(map(number, each[1:])))
         for name, each in zip(table["name"], estimates, strict=True)
     ]
     axis = number_axis(np.append(estimates - centre, 0), style="+", most=3)

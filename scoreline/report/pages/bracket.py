@@ -32,14 +32,14 @@ class Tie(NamedTuple):
     decider: str
 
 
-class Stage(NamedTuple):
+class BracketRound(NamedTuple):
     name: str
     ties: list[Tie]
     # This is whether each pair of its ties feeds the tie beside it in the next stage.
     feeds_in_pairs: bool
 
 
-def stages(season: SeasonView) -> list[Stage]:
+def stages(season: SeasonView) -> list[BracketRound]:
     by_stage: dict[str, list[dict[str, Any]]] = {}
     for row in sorted(season.rows("ties"), key=lambda row: row["tie"]):
         by_stage.setdefault(row["stage"], []).append(row)
@@ -50,11 +50,11 @@ def stages(season: SeasonView) -> list[Stage]:
         chances.setdefault((row["tie"], row["side"]), []).append(row)
     # A match for third place leads nowhere, so it is drawn after the final.
     consolations = [
-        Stage(label(name), [_tie(season, row, chances) for row in by_stage.pop(name)], False)
+        BracketRound(label(name), [_tie(season, row, chances) for row in by_stage.pop(name)], False)
         for name, rows in list(by_stage.items())
         if all(row["home_slot"].startswith("loser") and not row["next_tie"] for row in rows)
     ]
-    found: list[Stage] = []
+    found: list[BracketRound] = []
     positions: dict[int, int] = {}
     # Working back from the final puts each tie beside the one that its winner goes on to.
     for name, rows in reversed(by_stage.items()):
@@ -63,7 +63,7 @@ def stages(season: SeasonView) -> list[Stage]:
         rows.sort(key=lambda row: positions.get(row["next_tie"], len(positions)))
         pairs = [tie.number for tie in found[0].ties for _side in range(2)] if found else []
         ties = [_tie(season, row, chances) for row in rows]
-        found.insert(0, Stage(label(name), ties, [row["next_tie"] for row in rows] == pairs))
+        found.insert(0, BracketRound(label(name), ties, [row["next_tie"] for row in rows] == pairs))
         positions |= {row["tie"]: len(positions) + place for place, row in enumerate(rows)}
     return found + consolations
 

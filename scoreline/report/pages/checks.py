@@ -7,7 +7,7 @@ import numpy as np
 from scoreline.models.base import Posterior
 from scoreline.report.bands import Bands
 from scoreline.report.charts.axes import number_axis
-from scoreline.report.charts.plots import STYLES, Mark, Plot, Row, thinned
+from scoreline.report.charts.plots import STYLES, Mark, MarkRow, Plot, thinned
 from scoreline.report.language import _
 from scoreline.report.rendering import interval, number
 from scoreline.report.season_view import SeasonView, stacked
@@ -78,7 +78,7 @@ def _predictive(season: SeasonView, by_id: dict[str, np.ndarray]) -> dict[str, d
 def _check(labels: list[str], chances: np.ndarray, happened: np.ndarray) -> dict[str, Any]:
     real, (lows, highs) = np.bincount(happened, minlength=len(labels)), count_interval(chances)
     rows = [
-        Row(
+        MarkRow(
             label,
             [Mark(np.nan, low, high, "first wide"), Mark(count, style="ink")],
             str(count),

@@ -8,7 +8,7 @@ import pandas as pd
 from scoreline.report.charts.axes import date_axis, day_numbers, number_axis
 from scoreline.report.charts.downloads import ChartDownload, HeatMap
 from scoreline.report.charts.lines import strength_plot
-from scoreline.report.charts.plots import Mark, Plot, Row, readings, thinned
+from scoreline.report.charts.plots import Mark, MarkRow, Plot, readings, thinned
 from scoreline.report.charts.scatter import scatter
 from scoreline.report.language import _
 from scoreline.report.pages.tables import subtitle
@@ -107,7 +107,7 @@ def _scatters(
 def _forest(season: SeasonView, names: list[str], ratings: Ratings) -> dict[str, Any]:
     shown = sorted((ratings[name] for name in names if name in ratings), key=lambda r: -r["mean"])
     rows = [
-        Row(
+        MarkRow(
             season.team(row["team"]),
             [Mark(row["mean"], row["q05"], row["q95"])],
             number(row["mean"], "+.2f"),

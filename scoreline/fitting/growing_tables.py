@@ -8,8 +8,8 @@ import pyarrow as pa
 from scoreline.fitting.past_runs import PastRuns
 from scoreline.fitting.prematch import updated_prematch, updated_scorelines
 
-_CHANCE_HISTORIES = ("projection_history", "chances")
-HISTORIES = ("prematch", "prematch_scorelines", "backtests", *_CHANCE_HISTORIES)
+CHANCE_HISTORIES = ("projection_history", "chances")
+HISTORIES = ("prematch", "prematch_scorelines", "backtests", *CHANCE_HISTORIES)
 
 
 def updated_histories(
@@ -26,7 +26,7 @@ def updated_histories(
         "prematch": prematch,
         "prematch_scorelines": updated_scorelines(past, prematch, run_id, scorelines),
     }
-    for name in _CHANCE_HISTORIES:
+    for name in CHANCE_HISTORIES:
         stored = past.rows(name)
         if name in chances:
             tables[name] = _with_points(stored, chances[name].assign(run_id=run_id))
