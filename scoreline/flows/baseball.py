@@ -11,7 +11,7 @@ from scoreline.flows import steps
 from scoreline.flows.runtime import pipeline
 from scoreline.flows.supervision import supervised
 from scoreline.settings import load_settings
-from scoreline.tasks.baseball import download_and_publish, pool, publish_input
+from scoreline.tasks.baseball import download, pool, publish_input
 
 
 @pipeline("baseball")
@@ -47,15 +47,18 @@ def baseball(
         running = [
             (each.label, publish_input.submit(settings, each, *options)) for each in datasets
         ]
-        for year in () if datasets else [*years] or (None,):
+        to_download = () if datasets else [*years] or (None,)
+        for year in to_download:
             name = str(year or "latest")
-            future = download_and_publish.submit(settings, name, year, label, league, *options)
-            running.append((name, future))
+            with run.step("baseball", "download", name):
+                (season,) = choose_labels(settings, [download(settings, name, year)], label, league)
+                running.append((name, publish_input.submit(settings, season, *options)))
         for name, future in running:
             with run.step("baseball", "publish", name):
                 run.baseball.append(steps.result_of(future))
         # A range with a season missing must not be published under the whole range's name.
-        for seasons_to_pool in pools(run.baseball) if len(run.baseball) == len(running) else []:
+        is_whole = len(run.baseball) == len(datasets or to_download)
+        for seasons_to_pool in pools(run.baseball) if is_whole else []:
             with run.step("baseball", "pool"):
                 pooled = pool.submit(settings, seasons_to_pool, accept)
                 run.baseball.append(steps.result_of(pooled))

@@ -7,18 +7,10 @@ from scoreline.settings import Settings
 from scoreline.tasks.runtime import step_task
 
 
-@step_task("baseball {name}")
-def download_and_publish(
-    settings: Settings,
-    name: str,
-    year: int | None,
-    label: str | None,
-    league: str | None,
-    accept: bool,
-    skip_bad_games: bool,
-) -> Published:
-    (dataset,) = baseball.choose_labels(settings, [download_season(settings, year)], label, league)
-    return baseball.publish_dataset(settings, dataset, accept, skip_bad_games)
+@step_task("download baseball {name}")
+def download(settings: Settings, name: str, year: int | None) -> Dataset:
+    """Download a season. Call it, never submit it, since Ctrl-C stops only the flow's thread."""
+    return download_season(settings, year)
 
 
 @step_task("baseball {dataset.label}")
