@@ -1,0 +1,1 @@
+"""The default football models beside PyMC with nutpie: `python -m benchmarks.peer PYTHON`."""

@@ -1,0 +1,118 @@
+"""Times `dynamic` and `market` beside the same models in PyMC, and checks that the two agree.
+
+    python -m benchmarks.peer PYTHON
+
+PYTHON is an interpreter that has pymc, nutpie and pyarrow. Both sides fit the Premier League of
+2024-25 at the end of February, from the same posterior of the season before, with their compiled
+code cached. scoreline starts from its own guess at the posterior, which is part of its time, and
+nutpie tunes itself. The peer is handed its data ready made, and plays no seasons.
+"""
+
+import itertools
+import os
+import statistics
+import sys
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+import pandas as pd
+from arviz_stats.base import array_stats
+from cmdstanpy import write_stan_json
+
+from benchmarks.measure import SCORELINE, command, process, scratch
+from scoreline.cli.output import print_table
+from scoreline.competitions.stored import open_competition
+from scoreline.fitting.history import History
+from scoreline.fitting.plan import plan_fit
+from scoreline.fitting.sampling import sample_posterior
+from scoreline.models.base import Posterior
+from scoreline.settings import load_settings
+from scoreline.stan import sampler
+from tests.support.shared_data import SHARED_DATA
+
+LEAGUE, SEASON, SEEDS = "premier-league", "2024-25", (1, 2, 3)
+# The default sources give results alone. football-data.co.uk adds shots and odds.
+_COLUMNS = {"dynamic": ["Date", "HomeTeam", "AwayTeam", "FTHG", "FTAG"], "market": slice(None)}
+_WAYS = list(itertools.product(("centred", "non-centred"), ("diag", "low_rank")))
+_SCRIPT = Path(__file__).with_name("pymc_football.py")
+
+
+def store(folder: Path, model: str, until: str) -> None:
+    for season in ("2324", "2425"):
+        rows = pd.read_csv(SHARED_DATA / f"football-data/E0/{season}.csv", dtype=str)
+        is_ahead = pd.to_datetime(rows["Date"], dayfirst=True) >= until
+        rows.loc[is_ahead, "FTHG":] = None
+        rows.loc[:, _COLUMNS[model]].to_csv(path := folder / f"{season}.csv", index=False)
+        command("ingest", LEAGUE, "--from", path)
+
+
+def our_command(folder: Path, model: str) -> float:
+    """Return the median seconds of `fit` after each of three more weeks of results."""
+    seconds = []
+    for until in ("2025-02-04", "2025-02-18", "2025-02-25", "2025-03-01"):
+        store(folder, model, until)
+        seconds.append(process(*SCORELINE, "fit", LEAGUE, watched=False).seconds)
+    return statistics.median(seconds[1:])
+
+
+def our_sampling(folder: Path) -> tuple[Posterior, float]:
+    """Return a posterior and the ESS per CPU second, and leave the peer's inputs in `folder`."""
+    settings, rates = load_settings(), []
+    history = History(settings, open_competition(settings, LEAGUE))
+    planned = plan_fit(history, SEASON)
+    for seed in SEEDS:
+        own = mock.Mock(
+            return_value=sampler.StanSampler(settings.model_copy(update={"seed": seed}))
+        )
+        with (
+            mock.patch.object(sampler, "StanSampler", own),
+            mock.patch.object(sampler, "run_chains", wraps=sampler.run_chains) as chains,
+        ):
+            before = sum(os.times()[:4])
+            posterior = sample_posterior(planned)
+        rates.append(posterior.diagnostics.min_ess_bulk / (sum(os.times()[:4]) - before))
+    write_stan_json(str(folder / "data.json"), chains.call_args.args[1])
+    sides = {side: posterior.positions(planned.data.matches[side]) for side in ("home", "away")}
+    pd.DataFrame(sides).to_parquet(folder / "fixtures.parquet")
+    return posterior, statistics.median(rates)
+
+
+def check_agreement(posterior: Posterior, folder: Path) -> None:
+    gaps, ratios = [], []
+    for name, theirs in np.load(folder / "draws.npz").items():
+        both = theirs, np.atleast_3d(posterior.draws[name])
+        errors = [array_stats.mcse(each, chain_axis=0, draw_axis=1) for each in both]
+        gaps += [*np.subtract(*(each.mean(axis=(0, 1)) for each in both)) / np.hypot(*errors)]
+        ratios += [*np.divide(*(each.std(axis=(0, 1)) for each in both))]
+    worst = np.abs(gaps).max()
+    print(
+        f"{len(gaps)} means differ by at most {worst:.1f} Monte Carlo errors, "
+        f"and the ratios of sds run from {min(ratios):.2f} to {max(ratios):.2f}."
+    )
+    if worst > 4.5:
+        sys.exit("The posteriors differ: has football.stan changed since the peer was written?")
+
+
+def compare(peer: str, folder: Path, model: str) -> None:
+    seconds = our_command(folder, model)
+    posterior, rate = our_sampling(folder)
+    rows = [("scoreline", f"{seconds:.1f}", f"{rate:.0f}", "", "")]
+    for way in _WAYS:
+        # Its first run fills the peer's cache of compiled code, so that one's time is left out.
+        runs = [process(peer, _SCRIPT, folder, *way, seed, watched=False) for seed in SEEDS]
+        figures = np.median([list(map(float, run.output.split())) for run in runs], axis=0)
+        fastest = min(run.seconds for run in runs[1:])
+        rows.append((", ".join(way), f"{fastest:.1f}", *(f"{each:.0f}" for each in figures)))
+        if figures[1] >= 400:
+            check_agreement(posterior, folder)
+    headers = ["", "Seconds to a forecast", "Least bulk ESS per CPU s", "ESS", "Divergences"]
+    print_table(model, headers, rows)
+
+
+if __name__ == "__main__":
+    for name in _COLUMNS:
+        with scratch() as (scratch_folder, _):
+            # With that site on, `market` would be the default even where no odds are stored.
+            del os.environ["SCORELINE_FOOTBALL_DATA_URL"]
+            compare(sys.argv[1], scratch_folder, name)

@@ -1,0 +1,190 @@
+"""`football.stan` in PyMC, sampled with nutpie: `pymc_football.py FOLDER FORM METRIC SEED`.
+
+It reads the program's data and the fixtures from FOLDER, and writes there a matrix for each
+fixture and a summary of the posterior. It leaves out the two score corrections, which Stan draws
+afterwards. FORM is `centred` or `non-centred`, and METRIC is nutpie's `diag` or `low_rank`.
+"""
+
+import json
+import sys
+import time
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+
+import arviz_stats
+import numpy as np
+import nutpie
+import pandas as pd
+import pymc as pm
+import pytensor.tensor as pt
+from scipy.special import factorial
+
+folder, form, metric, seed = Path(sys.argv[1]), *sys.argv[2:]
+given = json.loads((folder / "data.json").read_text())
+data = SimpleNamespace(**{name: np.array(value) for name, value in given.items()})
+teams, periods, breaks = given["teams"], given["periods"], given["breaks"]
+home, away, period = data.home_team - 1, data.away_team - 1, data.period - 1
+pace_carry, style_carry = 0.76**breaks, 0.6**breaks
+CHAINS, DRAWS = 4, 700
+
+
+# A parameter is declared when it is first used, so none is sampled from its prior alone.
+@cache
+def scale(name):
+    median, sd = given[f"{name}_prior"]
+    return pm.LogNormal(name, np.log(median), sd)
+
+
+@cache
+def coefficient(name):
+    return pm.Normal(name, *given[f"{name}_prior"])
+
+
+def effects(name, mean, sd, shape):
+    if form == "centred":
+        return pm.Normal(name, mean, sd, shape=shape)
+    return mean + sd * pm.Normal(name, shape=shape)
+
+
+def reaction(name, surprises):
+    return coefficient(f"{name}_reaction") * surprises if np.any(surprises) else 0
+
+
+def walk(name, rows, surprises=0):
+    """Return a walk by (period, row), and its average over the season, as Stan samples them."""
+    average = pm.Flat(f"{name}_average", shape=(1, rows))
+    sd = scale(f"{name}_drift") * np.sqrt(data.weeks_between)[:, None]
+    steps = effects(f"{name}_steps", reaction(name, surprises), sd, (periods - 1, rows))
+    return data.step_effects.T @ pt.concatenate([average, steps]), average
+
+
+def opens(name, first, mean, variance):
+    sd = pt.sqrt(variance + data.weeks_before * scale(f"{name}_drift") ** 2)
+    pm.Potential(f"{name}_opening", pm.logp(pm.Normal.dist(mean, sd), first))
+
+
+def opening(strength, pace):
+    stayed, newcomer = data.stayed, 1 - data.stayed - data.founder
+    lasting = data.last_strength + coefficient("memory") * (
+        data.long_run_strength - data.last_strength
+    )
+    promoted, relegated = coefficient("promoted"), coefficient("relegated")
+    usual = promoted * data.from_below + relegated * data.from_above
+    on_return = 0.04 * data.from_below + 0.35 * (data.long_run_strength - usual)
+    mean = stayed * (coefficient("carry") * lasting + 0.1 * data.last_strength_style)
+    mean += newcomer * (usual + 0.65 * data.record_strength + data.returning * on_return)
+    unknown = data.unknown_origin * 0.06**2
+    unknown += data.from_below * data.from_above * (relegated - promoted) ** 2
+    variance = stayed * (data.last_strength_sd**2 + breaks * scale("strength_jump") ** 2)
+    variance += newcomer * (scale("newcomer_sd") ** 2 + unknown)
+    variance += data.founder * scale("founder_sd") ** 2 if data.founder.any() else 0
+    opens("strength", strength, mean + reaction("strength", data.margin_surprise_before), variance)
+
+    mean = coefficient("lean") * (strength - pace_carry * data.last_strength)
+    mean += pace_carry * data.last_pace + 0.3 * data.record_pace
+    variance = stayed * ((pace_carry * data.last_pace_sd) ** 2 + breaks * scale("pace_jump") ** 2)
+    variance += (1 - stayed) * scale("pace_sd") ** 2
+    opens("pace", pace, mean + reaction("pace", data.total_surprise_before), variance)
+
+
+def style(name):
+    last, last_sd = (np.array(given[f"last_{name}_style{end}"]) for end in ("", "_sd"))
+    new_variance = (1 - data.stayed * style_carry**2) * scale("style_sd") ** 2
+    sd = pt.sqrt((style_carry * last_sd) ** 2 + new_variance)
+    return effects(f"{name}_style", style_carry * last, sd, teams)
+
+
+def chances(supremacy, tempo, average_tempo):
+    rows, noise = data.chance_match - 1, scale("chance_noise")
+    strength, pace = style("strength"), style("pace")
+    mean = supremacy[rows] + coefficient("chance_home") * data.at_home[rows]
+    mean += strength[home[rows]] - strength[away[rows]]
+    pm.Normal("chance_supremacy", mean, noise, observed=data.chance_supremacy)
+    mean = tempo[rows] + pace[home[rows]] + pace[away[rows]] - average_tempo
+    pm.Normal("chance_tempo", mean, noise, observed=data.chance_tempo)
+
+
+def odds(name, rating, expected, surprises, observed):
+    rows = np.array(given[f"{name}_match"]) - 1
+    drifted = 2 * data.weeks_within * scale(f"{rating}_drift") ** 2
+    sd = pt.sqrt(scale(f"{name}_noise") ** 2 + drifted)[period[rows]]
+    mean = expected[rows] + reaction(rating, surprises)
+    pm.StudentT(name, nu=25, mu=mean, sigma=sd, observed=observed)
+
+
+with pm.Model() as model:
+    strength, _ = walk("strength", teams, data.margin_surprise_between.reshape(-1, teams))
+    pace, _ = walk("pace", teams, data.total_surprise_between.reshape(-1, teams))
+    (advantage, _), (scoring, scoring_average) = walk("home", 1), walk("scoring", 1)
+    opening(strength[0], pace[0])
+    opens("home", advantage[0], data.home_prior[0], data.home_prior[1] ** 2)
+    opens("scoring", scoring[0], data.scoring_prior[0], data.scoring_prior[1] ** 2)
+
+    home_cell, away_cell = home + teams * period, away + teams * period
+    strengths, paces = strength.ravel(), pace.ravel()
+    supremacy = (1 - 0.15 * data.late) * (strengths[home_cell] - strengths[away_cell])
+    supremacy += (
+        advantage[:, 0][period] * data.at_home / 2 + coefficient("urgency") * data.stake_edge
+    )
+    calendar = coefficient("late_goals") * data.late - coefficient("slow_start") * data.early
+    level = scoring[:, 0] - 2 * pace.mean(axis=1)
+    tempo = paces[home_cell] + paces[away_cell] + level[period] + calendar
+    shown = tempo + np.log(data.duration) - 0.05 * data.stake_total
+    lead = supremacy + 0.13 * data.red_card_edge
+    pm.Poisson("home_score", pt.exp(shown + lead), observed=data.home_score)
+    pm.Poisson("away_score", pt.exp(shown - lead), observed=data.away_score)
+    if data.with_chances:
+        chances(supremacy, tempo, scoring_average[0, 0] + calendar.mean())
+    if data.with_odds:
+        odds("odds", "strength", supremacy, data.margin_surprise_within, data.odds_supremacy)
+        priced = tempo + coefficient("totals_bias")
+        odds("totals", "pace", priced, data.total_surprise_within, data.odds_tempo)
+
+    latest = {
+        "strength": strength[-1] + reaction("strength", data.margin_surprise_after),
+        "pace": pace[-1] + reaction("pace", data.total_surprise_after),
+        "home": advantage[-1],
+        "scoring": scoring[-1],
+    }
+    for name, value in latest.items():
+        pm.Deterministic(f"{name}_latest", value)
+
+compiled = nutpie.compile_pymc_model(model)
+started = time.process_time()
+trace = nutpie.sample(
+    compiled, draws=DRAWS, chains=CHAINS, seed=int(seed), adaptation=metric, progress_bar=False
+)
+cpu_seconds = time.process_time() - started
+
+sampled = {name: values.to_numpy() for name, values in trace.posterior.data_vars.items()}
+rng, now = np.random.default_rng(0), {}
+for name in latest:
+    sd = np.sqrt(data.weeks_after) * sampled[f"{name}_drift"][..., None]
+    now[name] = rng.normal(sampled[f"{name}_latest"], sd)
+attack, defence = now["strength"] + now["pace"], now["strength"] - now["pace"]
+draws = {
+    name: values[..., None] for name, values in sampled.items() if f"{name}_prior" in given
+} | {
+    "attack": attack - attack.mean(axis=2, keepdims=True),
+    "defence": defence - defence.mean(axis=2, keepdims=True),
+    "home": now["home"],
+    "intercept": now["scoring"] - now["home"] / 2,
+}
+
+intercept, edge, attack, defence = (
+    draws[name].reshape(CHAINS * DRAWS, -1).T for name in ("intercept", "home", "attack", "defence")
+)
+goals, cells = np.arange(12)[:, None], []
+for host, guest in pd.read_parquet(folder / "fixtures.parquet").to_numpy():
+    rates = np.exp(
+        intercept
+        + np.stack([edge[0] + attack[host] - defence[guest], attack[guest] - defence[host]])
+    )
+    masses = np.exp(goals * np.log(rates[:, None]) - rates[:, None]) / factorial(goals)
+    cells.append((masses[0] @ masses[1].T).ravel() / (CHAINS * DRAWS))
+pd.DataFrame(cells).to_parquet(folder / "matrices.parquet")
+
+np.savez(folder / "draws.npz", **draws)
+ess = min(arviz_stats.ess(each, chain_axis=0, draw_axis=1).min() for each in draws.values())
+print(ess / cpu_seconds, ess, int(trace.sample_stats["diverging"].sum()))
