@@ -11,7 +11,7 @@ from importlib import import_module
 from cyclopts import App, CycloptsError, Parameter
 
 import scoreline.tasks  # noqa: F401 (sets NumPy's and Prefect's defaults before either loads)
-from scoreline.cli.output import plain, show_progress
+from scoreline.cli.output import one_line, show_progress
 from scoreline.errors import ScorelineError, StanError
 from scoreline.stan.processes import allow_stan, stop_stan
 
@@ -87,5 +87,5 @@ def _stopping_on_signals() -> Iterator[None]:
 def _fail(reason: object, status: int) -> int:
     # Stan's own message points at the fault from the line below it.
     lines = str(reason).splitlines() if isinstance(reason, StanError) else [reason]
-    print("error:", "\n".join(map(plain, lines)), file=sys.stderr)
+    print("error:", "\n".join(map(one_line, lines)), file=sys.stderr)
     return status

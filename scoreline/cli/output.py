@@ -21,13 +21,13 @@ console = Console(
 _CONTROL_CHARACTERS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 
 
-def plain(text: object) -> str:
+def one_line(text: object) -> str:
     """Return the text as one line that cannot drive the terminal."""
     return str(text).translate(_CONTROL_CHARACTERS)
 
 
 def say(text: object, **options: Any) -> None:
-    console.print(plain(text), **options)
+    console.print(one_line(text), **options)
 
 
 def print_table(
@@ -36,9 +36,9 @@ def print_table(
     """Print a table whose columns align right, apart from those whose positions are in `left`."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for position, header in enumerate(headers):
-        table.add_column(plain(header), justify="left" if position in left else "right")
+        table.add_column(one_line(header), justify="left" if position in left else "right")
     for row in rows:
-        table.add_row(*map(plain, row))
+        table.add_row(*map(one_line, row))
     say(title, style="bold")
     console.print(table)
     console.print()
@@ -53,16 +53,16 @@ def records(frame: "pd.DataFrame") -> list[dict[str, object]]:
     return frame.astype(object).where(frame.notna(), None).to_dict("records")
 
 
-class _PlainFormatter(logging.Formatter):
+class _OneLineFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return plain(record.getMessage())
+        return one_line(record.getMessage())
 
 
 def show_progress() -> None:
     """Print a line for each finished piece of work, on a terminal or in a log file alike."""
     logger = logging.getLogger("scoreline")
     handler = logging.StreamHandler()
-    handler.setFormatter(_PlainFormatter())
+    handler.setFormatter(_OneLineFormatter())
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     logger.propagate = False

@@ -6,7 +6,6 @@ from pydantic import Field, NonNegativeInt
 
 from scoreline.competitions.declared import Declared, Places
 from scoreline.competitions.stages import Stage
-from scoreline.errors import NoTable as NoTable
 from scoreline.fingerprint import fingerprint
 from scoreline.sports import SPORTS
 

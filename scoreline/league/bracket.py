@@ -282,7 +282,7 @@ def _leg(match: MatchRow, first: str) -> Leg:
         return (int(home), int(away)) if match.home == first else (int(away), int(home))
 
     # Only who won a shoot-out counts, so 1-0 can stand in for goals that are not known.
-    winner = {"home": match.home, "away": match.away}.get(getattr(match, "shootout_winner", ""))
+    winner = {"home": match.home, "away": match.away}.get(match.shootout_winner)
     won_shootout = (int(winner == first), int(winner != first)) if winner else None
     # A score is taken to include any extra time, unless the source says that there was none.
     is_over = match.status in DECIDED and (pd.isna(match.extra_time) or bool(match.extra_time))

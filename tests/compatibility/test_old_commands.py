@@ -5,12 +5,13 @@ import json
 import re
 import shlex
 import signal
-from contextlib import closing, contextmanager
+from contextlib import closing
 
 import pytest
 
 from scoreline.storage.store import Store
 from tests.support import baseball, jleague_pages
+from tests.support.cluster import dask_cluster
 from tests.support.console import Console
 from tests.support.leagues import invented_results
 from tests.support.old_store import COMMANDS, examples
@@ -114,21 +115,6 @@ def save_files(folder):
         (folder / name).write_text(baseball.HITTERS)
 
 
-@contextmanager
-def dask_cluster(env, folder):
-    (port,) = free_ports(1)
-    address, options = f"tcp://127.0.0.1:{port}", ("--host", "127.0.0.1", "--no-dashboard")
-    options += ("--dashboard-address", "127.0.0.1:0")
-    worker = ("-m", "dask", "worker", address, "--nthreads", "1", "--no-nanny", *options)
-    with (
-        python("-m", "dask", "scheduler", "--port", str(port), *options, cwd=folder) as scheduler,
-        python(*worker, env=env, cwd=folder) as working,
-    ):
-        scheduler.wait_for(lambda: "Register worker" in scheduler.output)
-        yield address
-        assert "Task run" in working.output
-
-
 def test_every_command_runs(site, tmp_path):
     serve_sites(site.pages)
     save_files(tmp_path)
@@ -151,10 +137,13 @@ def test_every_command_runs(site, tmp_path):
                 run(console, command)
 
     (backtest,) = (command for command in COMMANDS if command.startswith("backtest"))
-    with dask_cluster(env, tmp_path) as address:
+    # A command that another test ran in this process has turned Prefect's console log off.
+    logging = {"PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "INFO"}
+    with dask_cluster({tmp_path: env | logging}) as (address, (worker,)):
         on_dask = env | {"SCORELINE_DASK_SCHEDULER": address}
         with closing(Console(on_dask, cwd=tmp_path)) as console:
             run(console, backtest, on_dask)
+        assert "Task run" in worker.output
 
     # `serve` runs until it is stopped, and takes the manual's run of a deployment meanwhile.
     (port,) = free_ports(1)
