@@ -67,7 +67,7 @@ def _match(entry: dict[str, Any]) -> MatchRecord:
             for part, ending in (("ft", ""), ("et", "et"), ("p", "p"))
             if entry.get(f"score1{ending}") is not None
         }
-    result = result_of(*(_pair(score.get(part)) for part in ("ft", "et", "p")))
+    result = result_from(*(_pair(score.get(part)) for part in ("ft", "et", "p")))
     result = with_status(result, entry.get("status") or "")
     match = result.as_match(_name(entry["team1"]), _name(entry["team2"]))
     match.date = dt.date.fromisoformat(entry["date"]) if entry.get("date") else None
@@ -94,7 +94,7 @@ def _pair(numbers: Any) -> Score | None:
     return home, away
 
 
-def result_of(normal_time: Score | None, extra_time: Score | None, kicks: Score | None) -> Result:
+def result_from(normal_time: Score | None, extra_time: Score | None, kicks: Score | None) -> Result:
     """Return the result that the scores after normal time, extra time and penalties make."""
     if not (final := extra_time or normal_time):
         if kicks:

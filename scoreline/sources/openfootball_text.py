@@ -7,7 +7,7 @@ import re
 from scoreline.errors import InputError
 from scoreline.sources.cells import Result, Score
 from scoreline.sources.dates import MONTHS, read_time
-from scoreline.sources.openfootball import completed, result_of
+from scoreline.sources.openfootball import completed, result_from
 from scoreline.sources.records import MatchRecord, ParsedSource
 from scoreline.sources.result_details import with_status
 from scoreline.sources.rounds import read_round, read_stage
@@ -165,4 +165,4 @@ def _result(score: str) -> Result:
             extra_time = int(home), int(away)
         else:
             rest.append((int(home), int(away)))
-    return result_of(rest[0] if rest else None, extra_time, kicks)
+    return result_from(rest[0] if rest else None, extra_time, kicks)
