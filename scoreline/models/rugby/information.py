@@ -10,8 +10,8 @@ from scoreline.models.rugby.scoring import (
     LEAGUE_TERMS,
     POINTS,
     Terms,
-    chance,
     chances,
+    inv_logit,
     log_odds,
 )
 
@@ -70,7 +70,7 @@ def _rough_terms(results: RugbyResults, usual: Mapping[str, float]) -> Terms:
 
 def _by_side(terms: Terms, has_events: np.ndarray) -> np.ndarray:
     by_try, by_kick, by_break = chances(*log_odds(terms))
-    converted = chance(terms.conversion)
+    converted = inv_logit(terms.conversion)
     from_events = np.zeros((*by_try.shape, 3, 3))
     from_events[..., 0, 0] = by_try * (1 - by_try) + by_break * (1 - by_break)
     from_events[..., 1, 1] = by_kick * (1 - by_kick)

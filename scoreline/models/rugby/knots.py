@@ -25,7 +25,7 @@ class Knots(NamedTuple):
 
     @classmethod
     def of(cls, training: TrainingData, last_season_began: int | None) -> "Knots":
-        days = day_numbers(training.matches["date"])
+        days = ordinals(training.matches["date"])
         today = training.as_of.toordinal()
         if last_season_began and np.isnan(days).all():
             today = max(today, last_season_began + 365)
@@ -48,7 +48,7 @@ class Knots(NamedTuple):
         }
 
 
-def day_numbers(dates: pd.Series | np.ndarray) -> np.ndarray:
+def ordinals(dates: pd.Series | np.ndarray) -> np.ndarray:
     """Return each date's ordinal, or NaN where there is no date."""
     since = pd.to_datetime(pd.Series(dates)) - pd.Timestamp(0)
     return since.dt.days.to_numpy(float, na_value=np.nan) + _EPOCH

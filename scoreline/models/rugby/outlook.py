@@ -3,9 +3,9 @@
 import numpy as np
 
 from scoreline.models.base import Posterior
-from scoreline.models.rugby.knots import DAYS_A_YEAR, day_numbers
+from scoreline.models.rugby.knots import DAYS_A_YEAR, ordinals
 from scoreline.models.rugby.priors import FORM_YEARS, PRIORS
-from scoreline.models.rugby.scoring import LEAGUE_TERMS, Terms, chance
+from scoreline.models.rugby.scoring import LEAGUE_TERMS, Terms, inv_logit
 
 # A fixture with no date is taken to be this far off, about a third of the way through a season.
 _UNDATED_DAYS_AHEAD = 70
@@ -28,10 +28,10 @@ class RugbyOutlook:
             name: draws.get(name, np.full(len(self.draw), prior.mean))
             for name, prior in PRIORS.items()
         }
-        self._long_run_drift = self.league["strength_drift"] * chance(self.league["lasting"])
+        self._long_run_drift = self.league["strength_drift"] * inv_logit(self.league["lasting"])
 
     def years_ahead(self, dates: np.ndarray) -> np.ndarray:
-        days = np.nan_to_num(day_numbers(dates) - self.today, nan=_UNDATED_DAYS_AHEAD)
+        days = np.nan_to_num(ordinals(dates) - self.today, nan=_UNDATED_DAYS_AHEAD)
         return np.maximum(days, 0) / DAYS_A_YEAR
 
     def terms(self, home: np.ndarray, away: np.ndarray, neutral: bool, years: float) -> Terms:

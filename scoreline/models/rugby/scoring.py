@@ -51,7 +51,7 @@ def log_odds(terms: Terms) -> tuple[np.ndarray, np.ndarray]:
     )
 
 
-def chance(log_odds: np.ndarray) -> np.ndarray:
+def inv_logit(log_odds: np.ndarray) -> np.ndarray:
     return 1 / (1 + np.exp(-log_odds))
 
 
@@ -68,7 +68,7 @@ def point_masses(tries: np.ndarray, kicks: np.ndarray, conversion: np.ndarray) -
     The convolution is a product of generating functions, taken at the roots of unity.
     """
     root = np.exp(-2j * np.pi * np.fft.rfftfreq(_PERIOD))
-    one_try = root**5 - 1 + chance(conversion)[..., None] * (root**7 - root**5)
+    one_try = root**5 - 1 + inv_logit(conversion)[..., None] * (root**7 - root**5)
     by_try, by_kick, by_break = (each[..., None] for each in chances(tries, kicks))
     visit = 1 + by_try * one_try + by_kick * (root**3 - 1)
     spectrum = _power(visit * (1 + by_break * one_try), CHANCES)

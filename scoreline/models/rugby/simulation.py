@@ -4,7 +4,7 @@ import numpy as np
 
 from scoreline.models.base import Pairings, Posterior, SimulatedScores
 from scoreline.models.rugby.outlook import RugbyOutlook
-from scoreline.models.rugby.scoring import CHANCES, POINTS, Terms, chance, chances, log_odds
+from scoreline.models.rugby.scoring import CHANCES, POINTS, Terms, chances, inv_logit, log_odds
 
 
 class RugbySimulation:
@@ -48,7 +48,7 @@ class RugbySimulation:
         kicks = self.rng.binomial(CHANCES, by_kick)
         tries = self.rng.binomial(CHANCES - kicks, by_try / (1 - by_kick))
         tries += self.rng.binomial(CHANCES, by_break)
-        conversions = self.rng.binomial(tries, chance(terms.conversion))
+        conversions = self.rng.binomial(tries, inv_logit(terms.conversion))
         return np.tensordot(POINTS, [tries, conversions, kicks], 1), tries
 
 
