@@ -1,14 +1,14 @@
 """Times `dynamic` and `market` beside the same models in PyMC, and checks that the two agree.
 
-    python -m benchmarks.peer PYTHON
+    python -m benchmarks.peer PYTHON [MODEL]
 
 PYTHON is an interpreter that has pymc, nutpie and pyarrow. Both sides fit the Premier League of
 2024-25 at the end of February, from the same posterior of the season before, with their compiled
-code cached. scoreline starts from its own guess at the posterior, which is part of its time, and
-nutpie tunes itself. The peer is handed its data ready made, and plays no seasons.
+code cached. scoreline starts from its own guess at the posterior, and nutpie tunes itself. ESS is
+per CPU second of Stan's processes or of `nutpie.sample`, warm-up included. The peer is handed its
+data ready made, and plays no seasons.
 """
 
-import itertools
 import os
 import statistics
 import sys
@@ -29,12 +29,14 @@ from scoreline.fitting.sampling import sample_posterior
 from scoreline.models.base import Posterior
 from scoreline.settings import load_settings
 from scoreline.stan import sampler
+from scoreline.stan.gate import MIN_ESS
 from tests.support.shared_data import SHARED_DATA
 
 LEAGUE, SEASON, SEEDS = "premier-league", "2024-25", (1, 2, 3)
 # The default sources give results alone. football-data.co.uk adds shots and odds.
 _COLUMNS = {"dynamic": ["Date", "HomeTeam", "AwayTeam", "FTHG", "FTAG"], "market": slice(None)}
-_WAYS = list(itertools.product(("centred", "non-centred"), ("diag", "low_rank")))
+# Without odds, the non-centred form mixes best. With them, the steps are nearly known.
+_FORMS = {"dynamic": ["non-centred"], "market": ["non-centred", "centred"]}
 _SCRIPT = Path(__file__).with_name("pymc_football.py")
 
 
@@ -69,9 +71,9 @@ def our_sampling(folder: Path) -> tuple[Posterior, float]:
             mock.patch.object(sampler, "StanSampler", own),
             mock.patch.object(sampler, "run_chains", wraps=sampler.run_chains) as chains,
         ):
-            before = sum(os.times()[:4])
+            before = sum(os.times()[2:4])
             posterior = sample_posterior(planned)
-        rates.append(posterior.diagnostics.min_ess_bulk / (sum(os.times()[:4]) - before))
+        rates.append(posterior.diagnostics.min_ess_bulk / (sum(os.times()[2:4]) - before))
     write_stan_json(str(folder / "data.json"), chains.call_args.args[1])
     sides = {side: posterior.positions(planned.data.matches[side]) for side in ("home", "away")}
     pd.DataFrame(sides).to_parquet(folder / "fixtures.parquet")
@@ -98,20 +100,20 @@ def compare(peer: str, folder: Path, model: str) -> None:
     seconds = our_command(folder, model)
     posterior, rate = our_sampling(folder)
     rows = [("scoreline", f"{seconds:.1f}", f"{rate:.0f}", "", "")]
-    for way in _WAYS:
+    for form in _FORMS[model]:
         # Its first run fills the peer's cache of compiled code, so that one's time is left out.
-        runs = [process(peer, _SCRIPT, folder, *way, seed, watched=False) for seed in SEEDS]
+        runs = [process(peer, _SCRIPT, folder, form, seed, watched=False) for seed in SEEDS]
         figures = np.median([list(map(float, run.output.split())) for run in runs], axis=0)
         fastest = min(run.seconds for run in runs[1:])
-        rows.append((", ".join(way), f"{fastest:.1f}", *(f"{each:.0f}" for each in figures)))
-        if figures[1] >= 400:
+        rows.append((f"PyMC, {form}", f"{fastest:.1f}", *(f"{each:.0f}" for each in figures)))
+        if figures[1] >= MIN_ESS:
             check_agreement(posterior, folder)
     headers = ["", "Seconds to a forecast", "Least bulk ESS per CPU s", "ESS", "Divergences"]
     print_table(model, headers, rows)
 
 
 if __name__ == "__main__":
-    for name in _COLUMNS:
+    for name in sys.argv[2:] or _COLUMNS:
         with scratch() as (scratch_folder, _):
             # With that site on, `market` would be the default even where no odds are stored.
             del os.environ["SCORELINE_FOOTBALL_DATA_URL"]

@@ -1,8 +1,8 @@
-"""`football.stan` in PyMC, sampled with nutpie: `pymc_football.py FOLDER FORM METRIC SEED`.
+"""`football.stan` in PyMC, sampled with nutpie: `pymc_football.py FOLDER FORM SEED`.
 
 It reads the program's data and the fixtures from FOLDER, and writes there a matrix for each
 fixture and a summary of the posterior. It leaves out the two score corrections, which Stan draws
-afterwards. FORM is `centred` or `non-centred`, and METRIC is nutpie's `diag` or `low_rank`.
+afterwards. FORM is `centred` or `non-centred`. nutpie's low-rank metric was far slower.
 """
 
 import json
@@ -20,7 +20,7 @@ import pymc as pm
 import pytensor.tensor as pt
 from scipy.special import factorial
 
-folder, form, metric, seed = Path(sys.argv[1]), *sys.argv[2:]
+folder, form, seed = Path(sys.argv[1]), *sys.argv[2:]
 given = json.loads((folder / "data.json").read_text())
 data = SimpleNamespace(**{name: np.array(value) for name, value in given.items()})
 teams, periods, breaks = given["teams"], given["periods"], given["breaks"]
@@ -152,9 +152,7 @@ with pm.Model() as model:
 
 compiled = nutpie.compile_pymc_model(model)
 started = time.process_time()
-trace = nutpie.sample(
-    compiled, draws=DRAWS, chains=CHAINS, seed=int(seed), adaptation=metric, progress_bar=False
-)
+trace = nutpie.sample(compiled, draws=DRAWS, chains=CHAINS, seed=int(seed), progress_bar=False)
 cpu_seconds = time.process_time() - started
 
 sampled = {name: values.to_numpy() for name, values in trace.posterior.data_vars.items()}
