@@ -24,6 +24,8 @@ CLUBS = (
 )
 # A matrix shows a tiny chance as a lone dot.
 ESTIMATE = re.compile(r"<?[-+]?\d+(?:\.\d+%?|%)|(?<= )\.(?!\S)")
+# The clock goes on ticking while a command runs.
+TIME_OF_DAY = re.compile(r"\b\d\d:\d\d\b")
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +75,7 @@ def missing_lines(shown, printed):
 
 def agree(shown, printed):
     """Words and counts must be equal, and estimates close, since draws differ between machines."""
-    words = [ESTIMATE.sub("#", line).split() for line in (shown, printed)]
+    words = [ESTIMATE.sub("#", TIME_OF_DAY.sub("", line)).split() for line in (shown, printed)]
     return words[0] == words[1] and all(map(close, *map(ESTIMATE.findall, (shown, printed))))
 
 
