@@ -28,9 +28,15 @@ from scoreline.queries.runs import (
 from scoreline.settings import Settings
 from scoreline.statuses import AHEAD, DECIDED
 from scoreline.storage.commits import Commit, Scope
+from scoreline.storage.schemas import table_named
 from scoreline.storage.store import Store
 
 _SELECTION = ["market", "selection", "line"]
+_PRICE = [*_SELECTION, "odds", "closing", "seen_at"]
+
+
+def _no_prices() -> pd.DataFrame:
+    return table_named("prices").arrow_schema.empty_table().select(_PRICE).to_pandas()
 
 
 @dataclass(frozen=True)
@@ -43,7 +49,7 @@ class PairingAnswer:
     # This is their meeting on `date`, or else their last at that ground, if it has been played.
     played: dict[str, Any] | None = None
     # These are the bookmakers' latest `market, selection, line, odds, closing, seen_at`.
-    prices: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
+    prices: pd.DataFrame = field(default_factory=_no_prices, repr=False)
 
 
 def answer_pairing(
@@ -104,7 +110,7 @@ def answer_pairing(
     return replace(
         answer,
         played=_result(store, fit, played.tail(1)) if len(played) else None,
-        prices=prices[[*_SELECTION, "odds", "closing", "seen_at"]],
+        prices=prices[_PRICE],
     )
 
 

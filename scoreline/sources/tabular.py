@@ -14,7 +14,6 @@ from functools import lru_cache
 from itertools import islice
 
 import chardet
-import clevercsv
 
 from scoreline.errors import InputError
 
@@ -98,6 +97,9 @@ def _read_html(text: str) -> dict[str, Rows]:
 
 
 def _read_csv(text: str) -> Rows:
+    # This is imported late, since it would add a tenth to a fit that reads no file.
+    import clevercsv
+
     # Fixed-width exports pad their text with NULs.
     text = _SPACE_AFTER_QUOTE.sub('"', text.replace("\0", ""))
     # The standard library's sniffer gives up on titles and ragged rows. Quoted cells are left

@@ -5,6 +5,7 @@ import datetime as dt
 import pandas as pd
 import pytest
 
+from scoreline.cli.pairing import print_pairing
 from scoreline.competitions.stored import open_competition
 from scoreline.errors import InputError
 from scoreline.fitting.backtest import plan_backtest, run_batch
@@ -89,12 +90,16 @@ def test_a_league_that_begins_before_the_pool_s_season_is_not_taken_a_year_early
     assert plan_fit(history, "2017-18").leagues["austrian-bundesliga"].season == "2017-18"
 
 
-def test_clubs_of_two_leagues_are_forecast_and_ranked_with_no_pool_fitted(settings, store, named):
+def test_clubs_of_two_leagues_are_forecast_and_ranked_with_no_pool_fitted(
+    settings, store, named, capsys
+):
     fit(settings, named("woods"), "2020")
     before = stored_files(store)
     answer = answer_pairing(settings, named("woods"), "ash", "knoll")
     assert (answer.run["competition"], answer.prediction.away) == ("land", "Knoll")
     assert answer.prediction.p_home > 0.6
+    print_pairing("Land", answer, None, None)
+    assert "Fair odds" in capsys.readouterr().out
     ranking = team_ratings(settings, named("land")).rows.set_index("team")["strength"]
     assert set(ranking.index) == {*TEAMS, *HILLS, "Village"}
     assert ranking[list(TEAMS)].mean() > ranking[list(HILLS)].mean() > ranking["Village"]
