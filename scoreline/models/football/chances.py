@@ -24,7 +24,7 @@ STATISTICS = {
 }
 # Goals are counted by themselves, so their part in the chances is taken out.
 _GOAL_OVERLAP = 0.22
-# A side that leads horizons shooting, and a side with a man more starts.
+# A side that leads stops shooting, and a side with a man more starts.
 _LEAD_EFFECT = -0.29
 _RED_CARD_EFFECT = 0.09
 # Once those are allowed for, a change in chances means this much more than its usual slope says.

@@ -14,6 +14,8 @@ from scoreline.models.guided import fixed_metric
 from scoreline.stan.interface import SamplerSettings
 
 _WARMUP = 50
+# Long steps mix best, but diverge where there are too few odds or chances to pin the ratings down.
+_BOLD_ADAPT_DELTA, _CAREFUL_ADAPT_DELTA, _ENOUGH_PER_TEAM = 0.56, 0.72, 6
 # In a league's first season of odds, the drifts and the noise are hard to tell apart.
 _DRAWS, _DRAWS_FOR_FIRST_ODDS = 700, 900
 # Parameters share their evidence, so each is wider than its own information says. These shares of
@@ -153,7 +155,9 @@ class FootballGuide:
         depth = max(3, int(np.ceil(np.log2(2.7 * length))))
         options = fixed_metric(starts, metric, _WARMUP) | {"max_treedepth": depth}
         draws = _DRAWS_FOR_FIRST_ODDS if data["with_odds"] and data["founder"].any() else _DRAWS
-        return SamplerSettings(warmup=_WARMUP, draws=draws, adapt_delta=0.7, options=options)
+        has_enough = data["with_odds"] + data["with_chances"] >= _ENOUGH_PER_TEAM * teams
+        delta = _BOLD_ADAPT_DELTA if has_enough else _CAREFUL_ADAPT_DELTA
+        return SamplerSettings(warmup=_WARMUP, draws=draws, adapt_delta=delta, options=options)
 
     def _team_and_league_effects(self) -> dict[str, ScaledEffects]:
         """Describe each vector of parameters, in the program's order."""
@@ -198,16 +202,16 @@ class FootballGuide:
             on_tempo[data["totals_match"] - 1],
         )
         information = Counter(
-            strength_drift=data["with_odds"] / 8,
+            strength_drift=data["with_odds"] / 5,
             pace_drift=data["with_totals"] / 32,
             chance_noise=8 * data["with_chances"],
-            odds_noise=data["with_odds"],
-            totals_noise=1.5 * data["with_totals"],
+            odds_noise=0.6 * data["with_odds"],
+            totals_noise=data["with_totals"],
             carry=strength_precision @ data["last_strength"] ** 2,
             promoted=strength_precision @ data["from_below"],
             relegated=strength_precision @ data["from_above"],
             lean=pace_precision @ self._strength.teams**2 * (1 - 0.9 * data["stayed"].mean()),
-            urgency=on_supremacy @ data["stake_edge"] ** 2 / 1.5,
+            urgency=on_supremacy @ data["stake_edge"] ** 2 / 1.25,
             chance_home=self._from_chances.sum(),
             slow_start=2 * on_tempo @ _centred(data["early"]) ** 2,
             late_goals=on_tempo @ _centred(data["late"]) ** 2,
