@@ -14,8 +14,8 @@ from scoreline.models.guided import fixed_metric
 from scoreline.stan.interface import SamplerSettings
 
 _WARMUP = 50
-# Long steps mix best, but diverge where there are too few odds or chances to pin the ratings down.
-_BOLD_ADAPT_DELTA, _CAREFUL_ADAPT_DELTA, _ENOUGH_PER_TEAM = 0.56, 0.72, 6
+# This many matches for each team, with odds or chances, pin the ratings down.
+_ENOUGH_PER_TEAM = 6
 # In a league's first season of odds, the drifts and the noise are hard to tell apart.
 _DRAWS, _DRAWS_FOR_FIRST_ODDS = 700, 900
 # Parameters share their evidence, so each is wider than its own information says. These shares of
@@ -153,11 +153,16 @@ class FootballGuide:
         # Seven leapfrog steps cross a round posterior. A long or a large one needs more.
         length = self._strength.elongation * (teams / 20) ** 0.25
         depth = max(3, int(np.ceil(np.log2(2.7 * length))))
+        adapt_delta, enough, is_first = 0.7, _ENOUGH_PER_TEAM * teams, data["founder"].any()
+        if data["with_odds"] + data["with_chances"] >= enough:
+            # The posterior is then nearly normal, and long steps mix best.
+            adapt_delta = 0.56
+        elif is_first and not data["with_odds"] and data["matches"] < enough / 2:
+            # Little but the vague `founder_sd` holds the ratings, so their tails are heavy.
+            adapt_delta, depth = 0.85, depth + 1
         options = fixed_metric(starts, metric, _WARMUP) | {"max_treedepth": depth}
-        draws = _DRAWS_FOR_FIRST_ODDS if data["with_odds"] and data["founder"].any() else _DRAWS
-        has_enough = data["with_odds"] + data["with_chances"] >= _ENOUGH_PER_TEAM * teams
-        delta = _BOLD_ADAPT_DELTA if has_enough else _CAREFUL_ADAPT_DELTA
-        return SamplerSettings(warmup=_WARMUP, draws=draws, adapt_delta=delta, options=options)
+        draws = _DRAWS_FOR_FIRST_ODDS if data["with_odds"] and is_first else _DRAWS
+        return SamplerSettings(_WARMUP, draws, adapt_delta, options)
 
     def _team_and_league_effects(self) -> dict[str, ScaledEffects]:
         """Describe each vector of parameters, in the program's order."""
