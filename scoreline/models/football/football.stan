@@ -206,7 +206,8 @@ parameters {
   vector<offset=strength_guess + with_strength_centre * strength_centre,
          multiplier=strength_jump ^ strength_jump_power * founder_sd ^ founder_sd_power
                     * newcomer_sd ^ newcomer_sd_power>[teams] strength_average;
-  vector<offset=pace_guess + with_pace_centre * pace_centre,
+  vector<offset=pace_guess + with_pace_centre * pace_centre
+                + pace_sd_power * lean * strength_average,
          multiplier=pace_jump ^ pace_jump_power * pace_sd ^ pace_sd_power>[teams] pace_average;
   vector<offset=strength_step_guess,
          multiplier=strength_drift ^ strength_drift_power>[teams * (periods - 1)] strength_steps;

@@ -27,6 +27,8 @@ class RidgeFit(NamedTuple):
     """A quick least-squares fit of one rating for each team, and one for the league."""
 
     teams: np.ndarray
+    # A wider scale moves each rating away from this point, in proportion to its power.
+    pivots: np.ndarray
     league: float
     league_sd: float
     # The widest contrast between teams is this many times as wide as the narrowest.
@@ -91,7 +93,9 @@ class FootballGuide:
             supremacy,
             self._total + from_odds,
             np.append(expected, priors["home"].mean),
-            np.append(0.1 + 0.2 * data["founder"], priors["home"].sd + 0.01),
+            np.append(
+                np.where(data["founder"], priors["founder_sd"].mean, 0.1), priors["home"].sd + 0.01
+            ),
         )
         self._pace = _ridge_fit(
             np.column_stack([hosts + guests - 2 / teams, np.ones(matches)]),
@@ -117,7 +121,7 @@ class FootballGuide:
         for name, fit, surprise in ratings:
             reaction, effects = self._priors[f"{name}_reaction"], self._effects[f"{name}_average"]
             data |= {
-                f"{name}_guess": fit.teams,
+                f"{name}_guess": fit.pivots,
                 f"{name}_step_guess": reaction.mean * self._data[f"{surprise}_surprise_between"],
                 f"with_{name}_centre": int(effects.has_centre),
                 f"{name}_centre_sd": effects.centre_sd,
@@ -159,7 +163,7 @@ class FootballGuide:
             adapt_delta = 0.56
         elif is_first and not data["with_odds"] and data["matches"] < enough / 2:
             # Little but the vague `founder_sd` holds the ratings, so their tails are heavy.
-            adapt_delta, depth = 0.85, depth + 1
+            adapt_delta, depth = 0.8, depth + 1
         options = fixed_metric(starts, metric, _WARMUP) | {"max_treedepth": depth}
         draws = _DRAWS_FOR_FIRST_ODDS if data["with_odds"] and is_first else _DRAWS
         return SamplerSettings(_WARMUP, draws, adapt_delta, options)
@@ -259,4 +263,5 @@ def _ridge_fit(
     sds = precision.diagonal() ** -0.5
     # The smallest eigenvalue belongs to the teams' common level, which no forecast depends on.
     contrasts = np.linalg.eigvalsh((precision * np.outer(sds, sds))[:-1, :-1])[1:]
-    return RidgeFit(_centred(means[:-1]), means[-1], sds[-1], (contrasts[-1] / contrasts[0]) ** 0.5)
+    teams, pivots = _centred(means[:-1]), _centred((2 * prior_means - means)[:-1])
+    return RidgeFit(teams, pivots, means[-1], sds[-1], (contrasts[-1] / contrasts[0]) ** 0.5)
