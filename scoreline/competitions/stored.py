@@ -34,6 +34,11 @@ def latest_commit(
     season = season and one_season(competition, season)
     if commits := store.current(table, competition.name, season, model and model.lower()):
         return max(commits, key=lambda commit: season_order(commit.season))
+    if table == "matches" and competition.declared.ratings.is_pool:
+        name = competition.name
+        raise InputError(
+            f"{name} only rates other competitions' clubs; run: scoreline ratings {name}"
+        )
     subject = " ".join(filter(None, [competition.name, season]))
     if matches := store.heads("matches", competition.name, season):
         last = max((commit.season for commit in matches), key=season_order)

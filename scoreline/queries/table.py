@@ -43,9 +43,6 @@ def answer_table(
     store: Store, competition: Competition, season: str | None = None, model: str | None = None
 ) -> TableAnswer:
     """Return the stored table. A projection is only ever shown beside the table it came from."""
-    if competition.ratings.is_pool:
-        name = competition.name
-        raise InputError(f"{name} is a pool of clubs, with no table; run: scoreline ratings {name}")
     matches = latest_commit(store, "matches", competition, season)
     season = matches.season
     real = {name: store.load(matches, name) for name in ("standings", "ties")}
