@@ -37,5 +37,7 @@ def shortcomings(diagnostics: Diagnostics) -> list[str]:
 
 
 def needs_only_more_draws(diagnostics: Diagnostics) -> bool:
-    """Say whether R-hat alone missed, as the worst of many quantities sometimes does by chance."""
-    return diagnostics.max_rhat > MAX_RHAT and len(shortcomings(diagnostics)) == 1
+    """Say whether a fit missed so narrowly that twice as many of the same draws should pass."""
+    least_ess = min(diagnostics.min_ess_bulk, diagnostics.min_ess_tail)
+    is_sound = not diagnostics.divergences and least_ess > 0.75 * MIN_ESS
+    return is_sound and bool(shortcomings(diagnostics))

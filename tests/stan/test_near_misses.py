@@ -6,10 +6,8 @@ from scoreline.stan import sampler
 from tests.support.leagues import evidence_of, invented_results
 
 
-@pytest.mark.parametrize(("least_ess", "is_kept"), [(900, True), (200, False)])
-def test_chains_are_lengthened_only_if_r_hat_alone_missed(
-    settings, monkeypatch, least_ess, is_kept
-):
+@pytest.mark.parametrize(("least_ess", "is_kept"), [(900, True), (390, True), (200, False)])
+def test_chains_are_lengthened_only_after_a_narrow_miss(settings, monkeypatch, least_ess, is_kept):
     def attack():
         training = evidence_of(invented_results(2020))
         return model_named("classic").fit(training, sampler.StanSampler(settings)).draws["attack"]
