@@ -37,7 +37,8 @@ def latest_commit(
     if table == "matches" and competition.declared.ratings.is_pool:
         name = competition.name
         raise InputError(
-            f"{name} only rates other competitions' clubs; run: scoreline ratings {name}"
+            f"{name} has no matches or table of its own, and only rates its leagues' clubs; "
+            f"run: scoreline nightly {name}, and then: scoreline ratings {name}"
         )
     subject = " ".join(filter(None, [competition.name, season]))
     if matches := store.heads("matches", competition.name, season):

@@ -168,4 +168,4 @@ def test_days_leave_out_undated_fixtures_and_say_so(ask):
 def test_a_pool_of_clubs_has_ratings_in_place_of_a_table(tmp_path, monkeypatch, capsys):
     use(monkeypatch, tmp_path)
     assert main(["table", "english-clubs"]) == 1
-    assert "run: scoreline ratings english-clubs" in capsys.readouterr().err
+    assert "scoreline ratings english-clubs" in capsys.readouterr().err
