@@ -50,6 +50,7 @@ def question(*words: object) -> Cost:
 def league(size: Size) -> Costs:
     rows = invented.league(invented.clubs("Club", size.teams(20)), size.seasons)
     declared = 'sport = "football"\ncountry = "AAA"\nrules = [{ relegation = [-3, -1] }]'
+    declared += '\ndefault_model = "dynamic"'
     yield "ingest, with odds", ingest("big", invented.with_odds(rows), declared, "--meetings", 2)
     span = f"{LAST - size.seasons + 1}..{LAST}"
     yield "flow: backfill", flow("backfill", "big", span)
@@ -75,7 +76,7 @@ def league(size: Size) -> Costs:
     yield "Python: load_fit, matrix", python(f"scoreline.load_fit('big').matrix{PAIR}", setup)
     yield "Python: what if", python(f"scoreline.table('big', supposing={supposed!r})", setup)
     setup += "; rows = pandas.read_csv(os.environ['SCORELINE_COMPETITIONS'] + '/big.csv')"
-    yield "Python: fit", python("scoreline.fit(rows)", setup)
+    yield "Python: fit", python("scoreline.fit(rows, 'dynamic')", setup)
 
 
 def whole_store(folder: Path) -> Costs:
@@ -143,6 +144,8 @@ def features(folder: Path, size: Size) -> Costs:
     if size != SIZES["seasons"]:
         for costs in (cups(size), nations(size), rugby(size), baseball(folder, size)):
             yield from costs
+    # This comes last because it can take minutes: odds that never drift suit the sampler badly.
+    yield "fit --model market, every season", command("fit", "big", "--model", "market")
 
 
 def main(*sizes: str) -> None:
