@@ -128,7 +128,9 @@ def rugby(size: Size) -> Costs:
 
 def baseball(folder: Path, size: Size) -> Costs:
     season, hitters = folder / "2023eve.zip", folder / "hitters.csv"
-    season.write_bytes(zipped({"2023AAA.EVA": league_games(2430 * size.scale)}))
+    games = league_games(2430 * size.scale).split("id,")[1:]
+    files = {f"2023T{n:02d}.EVA": "id,".join(["", *games[n::30]]) for n in range(30)}
+    season.write_bytes(zipped(files))
     yield "flow: baseball", flow("baseball", None, [str(season)])
     setup = "import scoreline.baseball.api"
     yield "Python: baseball_season", python(f"scoreline.baseball_season({str(season)!r})", setup)

@@ -19,7 +19,8 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|&~!#:@$]|(?<=www)\.", re.IGNORECASE)
 
 
 def fit_artifacts(store: Store, fits: Sequence[Fitted]) -> None:
-    for competition in dict.fromkeys(fit.competition for fit in fits):
+    """Show the competitions that were refitted. Prefect keeps the others' latest by their keys."""
+    for competition in dict.fromkeys(fit.competition for fit in fits if fit.changed):
         own = (fit for fit in fits if fit.competition == competition)
         scopes = (Scope("fits", competition, fit.season, fit.model) for fit in own)
         heads = list(filter(None, map(store.head, scopes)))

@@ -49,6 +49,7 @@ def test_a_first_night_fetches_history_and_a_quiet_one_adds_nothing(run, leagues
     assert "unchanged" in run("nightly", "woods").out
     assert stored_files(store) == before
     assert len(leagues.site.requests) == 1
+    assert not api.of_run(api.last_run(), "artifacts")
     assert statuses(run, 0)["woods"]["checked_at"] > checked
 
 
