@@ -29,7 +29,6 @@ from scoreline.fitting.sampling import sample_posterior
 from scoreline.models.base import Posterior
 from scoreline.settings import load_settings
 from scoreline.stan import sampler
-from scoreline.stan.gate import MIN_ESS
 from tests.support.shared_data import SHARED_DATA
 
 LEAGUE, SEASON, SEEDS = "premier-league", "2024-25", (1, 2, 3)
@@ -106,8 +105,7 @@ def compare(peer: str, folder: Path, model: str) -> None:
         figures = np.median([list(map(float, run.output.split())) for run in runs], axis=0)
         fastest = min(run.seconds for run in runs[1:])
         rows.append((f"PyMC, {form}", f"{fastest:.1f}", *(f"{each:.0f}" for each in figures)))
-        if figures[1] >= MIN_ESS:
-            check_agreement(posterior, folder)
+        check_agreement(posterior, folder)
     headers = ["", "Seconds to a forecast", "Least bulk ESS per CPU s", "ESS", "Divergences"]
     print_table(model, headers, rows)
 
