@@ -71,7 +71,10 @@ class RugbyCoordinates:
             by_knot = steps.diagonal(axis1=1, axis2=2).T.ravel()
             metric = np.concatenate([1 / league.diagonal(), variances, 1 / by_knot])
         # The gate takes the worst of all the ratings, so more teams need more draws.
-        draws = min(600 + 6 * teams, 1200)
+        depth, draws = 3, min(600 + 6 * teams, 1200)
+        # Thousands of matches make the steps short, and the scales then need longer paths.
+        if self._data["matches"] > 1500:
+            depth, draws = 4, 750
         starts = self._usual | {
             "mean_intercept": self._usual["intercept"],
             "match_effect_coordinate": np.log(
@@ -80,7 +83,7 @@ class RugbyCoordinates:
         }
         options = fixed_metric(starts, metric, _WARMUP) | {
             "metric": "dense_e" if is_dense else "diag_e",
-            "max_treedepth": 3,
+            "max_treedepth": depth,
             "thin": 1 if draws < 1200 else 2,
         }
         return SamplerSettings(_WARMUP, draws, adapt_delta=0.6, options=options)
@@ -146,7 +149,7 @@ class RugbyCoordinates:
         own = {
             "newcomer_gap": (data["returners"] > 0) * newcomers / self._newcomer_variance,
             "lasting": steps / 50,
-            "long_run_sd": newcomers / 2,
+            "long_run_sd": newcomers / 3,
             "strength_drift": 1.5 * steps,
             "pace_sd": _pinned(usual["pace_sd"] ** 2 / 2 * self._on_pace),
             "intercept_drift": _pinned(within_season / 4 * self._on_tempo.sum()),
@@ -155,7 +158,7 @@ class RugbyCoordinates:
             own[f"{term}_sd"] = 2 * usual[f"{term}_sd"] ** 4 * (information.about(term) ** 2).sum()
         own = {name: 1 / variance[name] + own.get(name, 0) for name in PRIORS}
         units = usual["match_effect_sd"] / self._match_effect_unit
-        own["match_effect_sd"] = max(own["match_effect_sd"] * (np.expm1(-units) / units) ** 2, 0.7)
+        own["match_effect_sd"] = max(own["match_effect_sd"] * (np.expm1(-units) / units) ** 2, 0.3)
         return shared + np.diag(list(own.values()))
 
 
