@@ -1,5 +1,6 @@
 """Times the fits of all nations, and World Cups: `python -m benchmarks.international_speed`."""
 
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -29,6 +30,8 @@ _WORK = "project(*arguments, numpy.random.default_rng(0), 100_000, with_importan
 def costs(folder: Path) -> Iterator[tuple[str, Cost]]:
     whole, earlier = SHARED_DATA / "international/results.csv", folder / "results.csv"
     pd.read_csv(whole, dtype=str)[:-1].to_csv(earlier, index=False)
+    # Without it, the shoot-outs of every year would be news to the second ingest.
+    shutil.copy(whole.with_name("shootouts.csv"), folder)
     yield "ingest the whole file", command("ingest", "international", "--from", earlier)
     yield "the first fit, of every year", command("fit", "international")
     command("ingest", "international", "--from", whole)
