@@ -10,7 +10,7 @@ import pandas as pd
 from scoreline.models.base import Model, Posterior, Simulator, TrainingData
 from scoreline.models.guided import guided_fit
 from scoreline.models.ratings import ratings
-from scoreline.models.rugby.coordinates import RugbyCoordinates
+from scoreline.models.rugby.guide import RugbyGuide
 from scoreline.models.rugby.handover import Handover
 from scoreline.models.rugby.knots import Knots
 from scoreline.models.rugby.matrices import matrices
@@ -38,7 +38,7 @@ class Rugby(Model):
         results = RugbyResults.of(training.played, teams)
         data = results.stan_data() | knots.stan_data() | before.stan_data(teams, knots)
         data["form_years"] = FORM_YEARS
-        guide = RugbyCoordinates(results, data, before.covariance(teams))
+        guide = RugbyGuide(results, data, before.covariance(teams))
         fitted, _ = guided_fit(
             sample,
             self.program,

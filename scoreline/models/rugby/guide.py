@@ -18,7 +18,7 @@ _WARMUP = 40
 _MOST_DENSE = 500
 
 
-class RugbyCoordinates:
+class RugbyGuide:
     def __init__(
         self, results: RugbyResults, data: Mapping[str, Any], covariance: np.ndarray
     ) -> None:
