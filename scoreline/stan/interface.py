@@ -22,6 +22,8 @@ class SamplerSettings:
     adapt_delta: float = 0.8
     # Further arguments for cmdstanpy's `sample`, such as `inits` or `step_size`.
     options: Mapping[str, Any] = field(default_factory=dict)
+    # From the draws of a first attempt that missed, this gives better data and settings to retry.
+    second_guess: "Callable[[Draws], tuple[Mapping[str, Any], SamplerSettings]] | None" = None
 
 
 @dataclass(frozen=True)

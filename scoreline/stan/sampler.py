@@ -4,7 +4,6 @@ import itertools
 import logging
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -65,8 +64,9 @@ class StanSampler:
             )
             return published | ungated, diagnostics
 
-        attempts = itertools.count(1)
-        for level in escalating(sampler_settings):
+        attempts, levels = itertools.count(1), escalating(sampler_settings)
+        while levels:
+            level = levels.pop(0)
             sampled = run(level, self.seed)
             draws, diagnostics = judged(sampled, next(attempts))
             if needs_only_more_draws(diagnostics):
@@ -78,6 +78,9 @@ class StanSampler:
             log.info(
                 "Attempt %d of %s missed the gate: %s", diagnostics.attempts, program.stem, reasons
             )
+            if level.second_guess:
+                better_data, better_settings = level.second_guess(sampled)
+                data, levels = {**data, **better_data}, escalating(better_settings)[1:]
         raise ConvergenceError(
             f"{program.stem} did not converge in {diagnostics.attempts} attempts: {reasons}"
         )
@@ -90,7 +93,7 @@ def escalating(first: SamplerSettings) -> list[SamplerSettings]:
     if {"inv_metric", "metric"} & first.options.keys():
         deeper = {**first.options, "max_treedepth": first.options.get("max_treedepth", 10) + 1}
         careful = max(first.adapt_delta, 0.9)
-        attempts.append(replace(first, draws=2 * first.draws, adapt_delta=careful, options=deeper))
+        attempts.append(SamplerSettings(first.warmup, 2 * first.draws, careful, deeper))
     start = {name: first.options[name] for name in {"inits", "inv_metric"} & first.options.keys()}
     # A short warm-up can tune a diagonal metric, and would spoil a dense one.
     if np.ndim(start.get("inv_metric", [])) == 2:
