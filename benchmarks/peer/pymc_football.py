@@ -1,7 +1,7 @@
 """`football.stan` in PyMC, sampled with nutpie: `pymc_football.py FOLDER FORM SEED`.
 
 It reads the program's data and the fixtures from FOLDER, and writes there a matrix for each
-fixture and a summary of the posterior. It leaves out the two score corrections, which Stan draws
+fixture and a summary of the posterior. It leaves out the score corrections, which Stan draws
 afterwards. FORM is `centred` or `non-centred`. nutpie's low-rank metric was far slower.
 """
 
@@ -131,6 +131,7 @@ with pm.Model() as model:
     level = scoring[:, 0] - 2 * pace.mean(axis=1)
     tempo = paces[home_cell] + paces[away_cell] + level[period] + calendar
     shown = tempo + np.log(data.duration) - 0.05 * data.stake_total
+    shown += coefficient("summer_goals") * data.summer
     lead = supremacy + 0.13 * data.red_card_edge
     pm.Poisson("home_score", pt.exp(shown + lead), observed=data.home_score)
     pm.Poisson("away_score", pt.exp(shown - lead), observed=data.away_score)

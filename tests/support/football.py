@@ -72,14 +72,14 @@ class InventedLeague:
                 self.strength += self._change("strength_drift")
                 self.pace += self._change("pace_drift")
             day = dt.date.fromisocalendar(self.year, 10, 6) + dt.timedelta(weeks=week)
-            played = self._play(home, away, week)
+            played = self._play(home, away, week, day)
             frames.append(played.assign(round=week + 1, date=pd.Timestamp(day)))
         return pd.concat(frames, ignore_index=True).assign(status="played", neutral=False)
 
     def _change(self, scale):
         return self.rng.normal(0, self.truth[scale], len(self.names))
 
-    def _play(self, home, away, week):
+    def _play(self, home, away, week, day):
         left = 2 * (len(self.names) - 1) - week
         early, late = np.exp(-week / 10), np.exp(-(left - 1) / 2.5)
         stake = stakes(self.points[None], np.full((1, len(self.names)), left))[0]
@@ -88,7 +88,9 @@ class InventedLeague:
         tempo = self.scoring + self.pace[home] + self.pace[away] - 2 * self.pace.mean()
         tempo += self.truth["late_goals"] * late - self.truth["slow_start"] * early
         caution = 0.05 * (stake[home] + stake[away] - 2 * stake.mean())
-        rates = np.exp([tempo + supremacy - caution, tempo - supremacy - caution])
+        summer = np.cos(2 * np.pi * (day - dt.date(day.year, 8, 1)).days / 365)
+        shown = tempo - caution + self.truth["summer_goals"] * summer
+        rates = np.exp([shown + supremacy, shown - supremacy])
         goals = self.rng.poisson(rates)
         self.points[[home, away]] += 3 * (goals > goals[::-1]) + (goals == goals[::-1])
         quoted = self.rng.normal(supremacy, self.truth["odds_noise"])

@@ -67,7 +67,7 @@ data {
   // Each prior is a mean and an sd. For a scale they are the median and the sd of the logarithm.
   vector[2] scale_prior, pace_scale_prior, division_step_prior, move_share_prior, carry_prior,
             cup_home_prior, cup_scoring_prior, outsider_pace_prior, close_finish_prior,
-            low_score_prior;
+            low_score_prior, underdispersion_prior;
   vector<lower=0>[2] gap_drift_prior, country_sd_prior, division_sd_prior, level_sd_prior,
                      outsider_sd_prior, form_sd_prior, move_sd_prior;
 
@@ -94,6 +94,10 @@ transformed data {
                                        is_outsider[home_team] + is_outsider[away_team]));
   matrix[matches, 2] circumstances = append_col(at_home / 2, edge_then);
   vector[matches] usual_tempo = league_scoring + log(duration);
+
+  matrix[matches, 2] goals = append_col(to_vector(home_score), to_vector(away_score));
+  matrix[matches, 3] patterns = score_patterns(home_score, away_score);
+  vector[matches] in_normal_time = floor(inv(duration));
 }
 parameters {
   real<lower=0> gap_drift; // the sd of a gap's change between seasons
@@ -174,8 +178,7 @@ generated quantities {
   vector[clubs] attack, defence;
   real average_strength; // the zero of `attack` and `defence`, on the scale of `gap`
   // The score corrections keep the expected goals, so they can be drawn given the rates.
-  real close_finish; // the log weight of every score with a margin of at most one goal
-  real low_score; // the log weight of 0-0 and 1-1, and minus that of 1-0 and 0-1
+  real close_finish, low_score, underdispersion;
   vector[with_log_lik * matches] log_lik;
   {
     // A club that has played no tie has only its league's word for it.
@@ -194,21 +197,13 @@ generated quantities {
                                 + circumstances * [home, scale]';
     vector[matches] tempo = usual_tempo + tempo_terms * [cup_scoring, pace_scale, outsider_pace]';
     matrix[matches, 2] rates = exp(append_col(tempo + supremacy, tempo - supremacy));
-    matrix[matches, 2] goals = append_col(to_vector(home_score), to_vector(away_score));
-    vector[matches] is_close, is_low, in_normal_time = floor(inv(duration));
-    for (m in 1:matches) {
-      int margin = abs(home_score[m] - away_score[m]);
-      is_close[m] = margin <= 1;
-      is_low[m] = (max(home_score[m], away_score[m]) <= 1) * (1 - 2 * margin);
-    }
-    matrix[matches, 2] close = close_finish_evidence(is_close, goals, rates);
-    matrix[matches, 2] low = low_score_evidence(is_low, goals, rates);
-    close_finish = correction_rng(close_finish_prior, in_normal_time' * close);
-    low_score = correction_rng(low_score_prior, in_normal_time' * low);
-    for (m in 1:size(log_lik)) {
-      log_lik[m] = poisson_lpmf({home_score[m], away_score[m]} | rates[m])
-                   + in_normal_time[m] * (close[m] * [close_finish, -square(close_finish) / 2]'
-                                          + low[m] * [low_score, -square(low_score) / 2]');
-    }
+    matrix[matches, 3] excesses = diag_pre_multiply(in_normal_time,
+                                                    pattern_excesses(patterns, goals, rates));
+    vector[3] corrections = corrections_rng(
+        {close_finish_prior, low_score_prior, underdispersion_prior}, excesses);
+    close_finish = corrections[1];
+    low_score = corrections[2];
+    underdispersion = corrections[3];
+    if (with_log_lik) log_lik = corrected_log_lik(goals, rates, excesses, corrections);
   }
 }

@@ -19,7 +19,7 @@ class Clubs(Dynamic):
 
     name = "clubs"
     program = Path(__file__).with_name("clubs.stan")
-    version = 1
+    version = 2
     uses_neighbours = False
     joins_leagues = True
     priors = PRIORS

@@ -1,16 +1,17 @@
-"""Two corrections to independent Poisson scores that leave the expected goals as they are.
+"""Corrections to independent Poisson scores that leave the expected goals as they are.
 
-`close_finish` weights every score with a margin of at most one goal. `low_score` weights 0-0 and
-1-1 against 1-0 and 0-1, the cells of Dixon and Coles. Each is the logarithm of its weight.
+Each is the log weight of one pattern in the score, and `score_corrections.stan` defines them.
 """
 
 import numpy as np
 
 from scoreline.forecast.matrices import poisson_matrices, poisson_scores
 
-CORRECTIONS = ("close_finish", "low_score")
+CORRECTIONS = ("close_finish", "low_score", "underdispersion")
 # The shifts in the rates are tabulated at these log rates, and vary slowly between them.
-_GRID = np.linspace(-2, 2, 41)
+_GRID = np.linspace(-2, 2.8, 25)
+# A simulated score is weighted as if neither side had more goals than this.
+_MOST_GOALS = 63
 
 
 class MatrixCorrector:
@@ -21,11 +22,11 @@ class MatrixCorrector:
         self._cells = _features(*np.indices(matrices.shape[1:]).reshape(2, -1))
         self._mass = matrices.reshape(-1, len(self._cells))
         means = self._mass @ self._cells
-        products = (self._cells[:, :, None] * self._cells[:, None]).reshape(-1, 16)
-        covariance = (self._mass @ products).reshape(-1, 4, 4)
-        covariance -= means[:, :, None] * means[:, None]
+        # These are the covariances of each side's goals with the goals and the patterns.
+        covariance = np.tensordot(self._mass, self._cells[:, :2, None] * self._cells[:, None], 1)
+        covariance -= means[:, :2, None] * means[:, None]
         # The part of each pattern that goals alone explain is taken out of it.
-        self._slopes = np.linalg.solve(covariance[:, :2, :2], covariance[:, :2, 2:])
+        self._slopes = np.linalg.solve(covariance[..., :2], covariance[..., 2:])
 
     def rate_shifts(self, corrections: np.ndarray) -> np.ndarray:
         """Return the changes in (fixture, side) log rates that keep the expected goals."""
@@ -33,7 +34,7 @@ class MatrixCorrector:
 
     def corrected(self, corrections: np.ndarray) -> np.ndarray:
         shifts = self.rate_shifts(corrections)
-        weights = np.hstack([shifts, np.broadcast_to(corrections, shifts.shape)])
+        weights = np.hstack([shifts, np.tile(corrections, (len(shifts), 1))])
         mass = self._mass * np.exp(weights @ self._cells.T)
         return (mass / mass.sum(axis=1, keepdims=True)).reshape(self._shape)
 
@@ -46,9 +47,8 @@ class CorrectedScores:
         grid = np.exp(np.meshgrid(_GRID, _GRID, indexing="ij")).reshape(2, -1, 1)
         shifts = MatrixCorrector(poisson_matrices(*grid)).rate_shifts(corrections)
         self._factors = np.exp(shifts.T, dtype=np.float32)
-        # A score's weight depends only on its lower side, up to 2, and on its margin, up to 2.
-        lower, margin = np.indices((3, 3)).reshape(2, -1)
-        log_weights = _features(lower + margin, lower)[:, 2:] @ corrections
+        scores = np.indices((_MOST_GOALS + 1, _MOST_GOALS + 1)).reshape(2, -1)
+        log_weights = _features(*scores)[:, 2:] @ corrections
         self._acceptance = np.exp(log_weights - log_weights.max(), dtype=np.float32)
 
     def shifted(self, rates: np.ndarray) -> np.ndarray:
@@ -68,7 +68,7 @@ class CorrectedScores:
         return scores.reshape(shifted_rates.shape)
 
     def _rejected(self, home: np.ndarray, away: np.ndarray) -> np.ndarray:
-        cells = 3 * np.minimum(home, away).clip(max=2) + np.abs(home - away).clip(max=2)
+        cells = (_MOST_GOALS + 1) * home.clip(max=_MOST_GOALS) + away.clip(max=_MOST_GOALS)
         chances = self._rng.random(len(cells), np.float32)
         return np.flatnonzero(chances >= self._acceptance.take(cells))
 
@@ -76,4 +76,5 @@ class CorrectedScores:
 def _features(home: np.ndarray, away: np.ndarray) -> np.ndarray:
     margin = np.abs(home - away)
     low_score = (np.maximum(home, away) <= 1) * (1 - 2 * margin)
-    return np.stack([home, away, margin <= 1, low_score], axis=1, dtype=float)
+    humps = sum(np.maximum(score * (7 - score), 0) / 2 for score in (home, away))
+    return np.stack([home, away, margin <= 1, low_score, humps], axis=1, dtype=float)

@@ -60,6 +60,7 @@ data {
   vector[matches] red_card_edge; // the away side's red cards minus the home side's
   vector[matches] early; // 1 in the season's first week, and fading after it
   vector[matches] late; // 1 in the league's last week, and fading before it
+  vector[matches] summer; // 1 at the height of the northern summer, and -1 half a year later
 
   // Chances: shots, shots on target, corners and expected goals, on the scale of the log rates.
   int<lower=0> with_chances;
@@ -93,24 +94,28 @@ data {
 
   // Priors.
   array[2] real scoring_prior, home_prior, urgency_prior, slow_start_prior, late_goals_prior,
-                carry_prior, memory_prior, lean_prior, promoted_prior, relegated_prior,
-                chance_home_prior, strength_reaction_prior, pace_reaction_prior, totals_bias_prior,
+                summer_goals_prior, carry_prior, memory_prior, lean_prior, promoted_prior,
+                relegated_prior, chance_home_prior, strength_reaction_prior, pace_reaction_prior,
+                totals_bias_prior,
                 strength_drift_prior, pace_drift_prior, scoring_drift_prior, home_drift_prior,
                 strength_jump_prior, pace_jump_prior, founder_sd_prior, newcomer_sd_prior,
                 pace_sd_prior, style_sd_prior, chance_noise_prior, odds_noise_prior,
                 totals_noise_prior;
-  vector[2] close_finish_prior, low_score_prior;
+  vector[2] close_finish_prior, low_score_prior, underdispersion_prior;
 
   // These choose the sampler's coordinates, and change no answer. A power of 1 makes a scale's
   // effects non-centred, which suits those that the data say little about, and 0 centres them.
   matrix[periods, periods] step_effects;
   vector[teams] strength_guess, pace_guess;
-  vector[teams * (periods - 1)] strength_step_guess, pace_step_guess;
+  real strength_reaction_guess, pace_reaction_guess;
   int<lower=0, upper=1> with_strength_centre, with_pace_centre;
   real<lower=0> strength_centre_sd, pace_centre_sd;
   real strength_drift_power, pace_drift_power, scoring_drift_power, home_drift_power,
-       strength_jump_power, pace_jump_power, founder_sd_power, newcomer_sd_power, pace_sd_power,
        style_sd_power;
+  matrix[teams, 3] strength_powers;
+  matrix[teams, 2] pace_powers;
+  matrix[teams, 2] arrival_pull; // how far a team follows `promoted`, and `relegated`
+  vector[teams] lean_pull;
 
   int<lower=0, upper=1> with_log_lik;
 }
@@ -129,6 +134,8 @@ transformed data {
   real unknown_origin_sd = 0.06;
   real odds_freedom = 25; // Student's t keeps a misprint or a reserve side from moving much.
 
+  vector[teams] carried_pace = pace_carry * last_pace + record_pace_carry * record_pace;
+  vector[teams] carried_strength = pace_carry * last_strength; // whose lean is in `carried_pace`
   int styled_teams = with_chances > 0 ? teams : 0;
   vector[styled_teams] carried_strength_style = style_carry * last_strength_style[:styled_teams];
   vector[styled_teams] carried_pace_style = style_carry * last_pace_style[:styled_teams];
@@ -146,13 +153,12 @@ transformed data {
   // These are the covariates of the supremacy and of the tempo, with a column for each period.
   matrix[matches, periods + 1] circumstances = rep_matrix(0, matches, periods + 1);
   matrix[matches, periods + 2] calendar = rep_matrix(0, matches, periods + 2);
-  // These shift the tempo and the supremacy in goals alone, since the odds do not allow for them.
-  matrix[matches, 2] shifts;
-  vector[2] for_home = [1, 1]', for_away = [1, -1]';
+  // These act on goals alone, since the odds do not allow for them: a shift in the tempo, one in
+  // the supremacy, and the time of year.
+  matrix[matches, 3] shifts;
   matrix[matches, 2] goals;
-  vector[matches] strength_shown, in_normal_time, is_close, is_low;
+  vector[matches] strength_shown, in_normal_time;
   for (m in 1:matches) {
-    int margin = abs(home_score[m] - away_score[m]);
     home_cell[m] = home_team[m] + teams * (period[m] - 1);
     away_cell[m] = away_team[m] + teams * (period[m] - 1);
     // Half of the home advantage goes to the home side's log rate, and half comes off the other's.
@@ -161,13 +167,13 @@ transformed data {
     calendar[m, period[m]] = 1;
     calendar[m, periods + 1] = early[m];
     calendar[m, periods + 2] = late[m];
-    shifts[m] = [log(duration[m]) - caution * stake_total[m], red_card_effect * red_card_edge[m]];
+    shifts[m] = [log(duration[m]) - caution * stake_total[m], red_card_effect * red_card_edge[m],
+                 summer[m]];
     goals[m] = [home_score[m], away_score[m]];
     strength_shown[m] = 1 - levelling * late[m];
     in_normal_time[m] = duration[m] == 1;
-    is_close[m] = margin <= 1;
-    is_low[m] = (max(home_score[m], away_score[m]) <= 1) * (1 - 2 * margin);
   }
+  matrix[matches, 3] patterns = score_patterns(home_score, away_score);
   real mean_early = sum(early) / max(matches, 1), mean_late = sum(late) / max(matches, 1);
   array[with_chances] int hosts = home_team[chance_match], visitors = away_team[chance_match];
   vector[with_chances] chance_at_home = at_home[chance_match];
@@ -191,6 +197,7 @@ parameters {
   real urgency; // the supremacy that comes with a unit more at stake
   real slow_start; // the tempo that is missing in a season's first week
   real late_goals; // the tempo that is added in its last
+  real summer_goals; // the tempo that is added in high summer, and lost in deep winter
   real chance_home; // how much more home advantage shows in chances than in goals
   real strength_reaction, pace_reaction; // to each goal by which a margin or total beats the odds
   real totals_bias; // how far the odds overstate the tempo
@@ -203,15 +210,17 @@ parameters {
               - (with_totals > 0) * totals_bias> scoring_average;
   vector<multiplier=home_drift ^ home_drift_power>[periods - 1] home_steps;
   vector<multiplier=scoring_drift ^ scoring_drift_power>[periods - 1] scoring_steps;
-  vector<offset=strength_guess + with_strength_centre * strength_centre,
-         multiplier=strength_jump ^ strength_jump_power * founder_sd ^ founder_sd_power
-                    * newcomer_sd ^ newcomer_sd_power>[teams] strength_average;
+  vector<offset=strength_guess + with_strength_centre * strength_centre
+                + arrival_pull * [promoted, relegated]',
+         multiplier=exp(strength_powers * [log(strength_jump), log(founder_sd), log(newcomer_sd)]')
+        >[teams] strength_average;
   vector<offset=pace_guess + with_pace_centre * pace_centre
-                + pace_sd_power * lean * strength_average,
-         multiplier=pace_jump ^ pace_jump_power * pace_sd ^ pace_sd_power>[teams] pace_average;
-  vector<offset=strength_step_guess,
+                + lean * (lean_pull .* strength_average),
+         multiplier=exp(pace_powers * [log(pace_jump), log(pace_sd)]')>[teams] pace_average;
+  vector<offset=(strength_reaction_guess + strength_drift_power * strength_reaction)
+                * margin_surprise_between,
          multiplier=strength_drift ^ strength_drift_power>[teams * (periods - 1)] strength_steps;
-  vector<offset=pace_step_guess,
+  vector<offset=(pace_reaction_guess + pace_drift_power * pace_reaction) * total_surprise_between,
          multiplier=pace_drift ^ pace_drift_power>[teams * (periods - 1)] pace_steps;
   // A team's styles are how far its chances overstate its strength and its pace.
   vector<offset=carried_strength_style,
@@ -246,6 +255,7 @@ model {
   urgency ~ coefficient(urgency_prior);
   slow_start ~ coefficient(slow_start_prior);
   late_goals ~ coefficient(late_goals_prior);
+  summer_goals ~ coefficient(summer_goals_prior);
   chance_home ~ coefficient(chance_home_prior);
   strength_reaction ~ coefficient(strength_reaction_prior);
   pace_reaction ~ coefficient(pace_reaction_prior);
@@ -254,40 +264,45 @@ model {
   strength_centre ~ normal(with_strength_centre * mean(strength_average), strength_centre_sd);
   pace_centre ~ normal(with_pace_centre * mean(pace_average), pace_centre_sd);
 
-  // The season's opening.
+  // The season's opening. The variances include the drift up to the first period.
+  real strength_drifted = weeks_before * square(strength_drift);
+  real stayer_variance = breaks * square(strength_jump) + strength_drifted;
+  real pace_drifted = weeks_before * square(pace_drift);
+  real stayer_pace_variance = breaks * square(pace_jump) + pace_drifted;
+  vector[teams] expected_strength, opening_sd, opening_pace_sd;
   for (t in 1:teams) {
-    real expected_strength, strength_variance, pace_variance;
     if (stayed[t] == 1) {
       real lasting = last_strength[t] + memory * (long_run_strength[t] - last_strength[t]);
-      expected_strength = carry * lasting + style_to_strength * last_strength_style[t];
-      strength_variance = square(last_strength_sd[t]) + breaks * square(strength_jump);
-      pace_variance = square(pace_carry * last_pace_sd[t]) + breaks * square(pace_jump);
+      expected_strength[t] = carry * lasting + style_to_strength * last_strength_style[t];
+      opening_sd[t] = sqrt(square(last_strength_sd[t]) + stayer_variance);
+      opening_pace_sd[t] = sqrt(square(pace_carry * last_pace_sd[t]) + stayer_pace_variance);
     } else if (founder[t] == 1) {
-      expected_strength = 0;
-      strength_variance = square(founder_sd);
-      pace_variance = square(pace_sd);
+      expected_strength[t] = 0;
+      opening_sd[t] = sqrt(square(founder_sd) + strength_drifted);
+      opening_pace_sd[t] = sqrt(square(pace_sd) + pace_drifted);
     } else {
       real usual = promoted * from_below[t] + relegated * from_above[t];
-      expected_strength = usual + record_carry * record_strength[t]
-                          + returning[t] * (return_bonus * from_below[t]
-                                            + return_carry * (long_run_strength[t] - usual));
-      strength_variance = square(newcomer_sd) + unknown_origin[t] * square(unknown_origin_sd)
-                          + from_below[t] * from_above[t] * square(relegated - promoted);
-      pace_variance = square(pace_sd);
+      real on_return = return_bonus * from_below[t] + return_carry * (long_run_strength[t] - usual);
+      real origin_variance = unknown_origin[t] * square(unknown_origin_sd)
+                             + from_below[t] * from_above[t] * square(relegated - promoted);
+      expected_strength[t] = usual + record_carry * record_strength[t] + returning[t] * on_return;
+      opening_sd[t] = sqrt(square(newcomer_sd) + origin_variance + strength_drifted);
+      opening_pace_sd[t] = sqrt(square(pace_sd) + pace_drifted);
     }
-    real expected_pace = pace_carry * last_pace[t] + record_pace_carry * record_pace[t]
-                         + lean * (strength[t] - pace_carry * last_strength[t]);
-    strength[t] ~ normal(expected_strength + strength_reaction * margin_surprise_before[t],
-                         sqrt(strength_variance + weeks_before * square(strength_drift)));
-    pace[t] ~ normal(expected_pace + pace_reaction * total_surprise_before[t],
-                     sqrt(pace_variance + weeks_before * square(pace_drift)));
   }
+  expected_strength += strength_reaction * margin_surprise_before;
+  vector[teams] opening_strength = strength[:teams], opening_pace = pace[:teams];
+  vector[teams] expected_pace = carried_pace + lean * (opening_strength - carried_strength)
+                                + pace_reaction * total_surprise_before;
+  // On vectors, `target +=` compiles in half the time of `~`.
+  target += normal_lpdf(opening_strength | expected_strength, opening_sd);
+  target += normal_lpdf(opening_pace | expected_pace, opening_pace_sd);
   home_advantage[1] ~ normal(home_prior[1],
                              sqrt(square(home_prior[2]) + weeks_before * square(home_drift)));
   scoring[1] ~ normal(scoring_prior[1],
                       sqrt(square(scoring_prior[2]) + weeks_before * square(scoring_drift)));
 
-  // Movement within the season. On vectors, `target +=` compiles in half the time of `~`.
+  // Movement within the season.
   target += normal_lpdf(strength_steps | strength_reaction * margin_surprise_between,
                         strength_drift * root_weeks_between);
   target += normal_lpdf(pace_steps | pace_reaction * total_surprise_between,
@@ -304,8 +319,8 @@ model {
                                  home_cell, away_cell);
 
   // Goals.
-  home_score ~ poisson_log_glm(shifts, tempo + supremacy, for_home);
-  away_score ~ poisson_log_glm(shifts, tempo - supremacy, for_away);
+  home_score ~ poisson_log_glm(shifts, tempo + supremacy, [1, 1, summer_goals]');
+  away_score ~ poisson_log_glm(shifts, tempo - supremacy, [1, -1, summer_goals]');
 
   // Chances. Their tempo is measured from the season's average.
   if (with_chances > 0) {
@@ -348,8 +363,7 @@ generated quantities {
   vector[teams] attack, defence;
   real stake_caution = caution, late_levelling = levelling; // Forecasts need these constants.
   // The score corrections keep the expected goals, so they can be drawn given the rates.
-  real close_finish; // the log weight of every score with a margin of at most one goal
-  real low_score; // the log weight of 0-0 and 1-1, and minus that of 1-0 and 0-1
+  real close_finish, low_score, underdispersion;
   vector[with_log_lik * matches] log_lik;
   {
     vector[teams * periods] strength = walk(strength_average, strength_steps, step_effects);
@@ -377,18 +391,15 @@ generated quantities {
     vector[matches] tempo = tempos(pace, scoring, slow_start, late_goals, calendar, average_pair,
                                    home_cell, away_cell);
     matrix[matches, 2] rates;
-    rates[:, 1] = exp(tempo + supremacy + shifts * for_home);
-    rates[:, 2] = exp(tempo - supremacy + shifts * for_away);
-    matrix[matches, 2] close = close_finish_evidence(is_close, goals, rates);
-    matrix[matches, 2] low = low_score_evidence(is_low, goals, rates);
-    close_finish = correction_rng(close_finish_prior, in_normal_time' * close);
-    low_score = correction_rng(low_score_prior, in_normal_time' * low);
-    for (m in 1:size(log_lik)) {
-      log_lik[m] = poisson_lpmf(home_score[m] | rates[m, 1])
-                   + poisson_lpmf(away_score[m] | rates[m, 2])
-                   + in_normal_time[m]
-                     * (close_finish * (close[m, 1] - close_finish * close[m, 2] / 2)
-                        + low_score * (low[m, 1] - low_score * low[m, 2] / 2));
-    }
+    rates[:, 1] = exp(tempo + supremacy + shifts * [1, 1, summer_goals]');
+    rates[:, 2] = exp(tempo - supremacy + shifts * [1, -1, summer_goals]');
+    matrix[matches, 3] excesses = diag_pre_multiply(in_normal_time,
+                                                    pattern_excesses(patterns, goals, rates));
+    vector[3] corrections = corrections_rng(
+        {close_finish_prior, low_score_prior, underdispersion_prior}, excesses);
+    close_finish = corrections[1];
+    low_score = corrections[2];
+    underdispersion = corrections[3];
+    if (with_log_lik) log_lik = corrected_log_lik(goals, rates, excesses, corrections);
   }
 }

@@ -8,14 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from scoreline.models.base import Prior
-from scoreline.models.football.priors import COEFFICIENTS, SCALES
+from scoreline.models.football.priors import COEFFICIENTS, SCALES, summarised
 from scoreline.models.football.results import SeasonResults
 from scoreline.models.guided import fixed_metric
-from scoreline.stan.interface import SamplerSettings
+from scoreline.stan.interface import Draws, SamplerSettings
 
 _WARMUP = 50
-# This many matches for each team, with odds or chances, pin the ratings down.
-_ENOUGH_PER_TEAM = 6
+# After a league's first season the posterior is nearly normal, and long steps mix best.
+_FIRST_ADAPT_DELTA, _ADAPT_DELTA = 0.67, 0.55
+_FEW_PER_TEAM = 3
 # In a league's first season of odds, the drifts and the noise are hard to tell apart.
 _DRAWS, _DRAWS_FOR_FIRST_ODDS = 700, 900
 # Parameters share their evidence, so each is wider than its own information says. These shares of
@@ -50,9 +51,13 @@ class ScaledEffects:
         self.prior_variances = prior = np.square(known_sd) + sum(parts.values())
         posterior, size = 1 / (1 / prior + information.ravel()), max(len(prior), 1)
         # A scale has power over an effect as far as the evidence leaves that effect to its prior.
-        self.powers = {name: parts[name] @ (posterior / prior**2) / size for name in parts}
-        self.on_scales = {n: 2 * (parts[n] / prior) @ (1 - posterior / prior) for n in parts}
-        multiplier = np.prod([priors[name].mean ** self.powers[name] for name in parts])
+        self.pull = posterior / prior
+        self.powers = {name: parts[name] / prior * self.pull for name in parts}
+        if len(parts) == 1:
+            # Effects with one scale are much alike, and one power for them all is quicker.
+            self.powers = {name: powers.sum() / size for name, powers in self.powers.items()}
+        self.on_scales = {name: 2 * (parts[name] / prior) @ (1 - self.pull) for name in parts}
+        multiplier = np.prod([priors[name].mean ** self.powers[name] for name in parts], axis=0)
         self.metric = posterior / multiplier**2
 
         # Where the prior alone holds the effects' mean, and loosely, that mean moves by itself.
@@ -65,9 +70,15 @@ class FootballGuide:
     """Holds the guesses for one season's data."""
 
     def __init__(
-        self, season: SeasonResults, data: Mapping[str, Any], priors: Mapping[str, Prior]
+        self,
+        season: SeasonResults,
+        data: Mapping[str, Any],
+        priors: Mapping[str, Prior],
+        found: Mapping[str, Prior] | None = None,
     ) -> None:
-        self._season, self._data, self._priors = season, data, priors
+        """`found` is what an earlier attempt found, which is a better guess than the priors."""
+        self._season, self._data, self._found = season, data, found or {}
+        self._priors = priors = {**priors, **self._found}
         matches, teams = len(season.goals), len(season.teams)
         usual_goals = np.exp(priors["scoring"].mean)
         self._total = (season.goals.sum() + 2 * usual_goals) / (matches + 1)
@@ -114,24 +125,32 @@ class FootballGuide:
         self._effects = self._team_and_league_effects()
 
     def stan_data(self) -> dict[str, Any]:
+        strength, pace = self._effects["strength_average"], self._effects["pace_average"]
         data: dict[str, Any] = {"step_effects": self.step_effects}
         for effects in self._effects.values():
-            data |= {f"{scale}_power": power for scale, power in effects.powers.items()}
-        ratings = ("strength", self._strength, "margin"), ("pace", self._pace, "total")
-        for name, fit, surprise in ratings:
-            reaction, effects = self._priors[f"{name}_reaction"], self._effects[f"{name}_average"]
+            if effects not in (strength, pace):
+                data |= {f"{scale}_power": power for scale, power in effects.powers.items()}
+        for name, effects in (("strength", strength), ("pace", pace)):
+            reaction, power = self._priors[f"{name}_reaction"].mean, data[f"{name}_drift_power"]
             data |= {
-                f"{name}_guess": fit.pivots,
-                f"{name}_step_guess": reaction.mean * self._data[f"{surprise}_surprise_between"],
+                f"{name}_powers": np.column_stack(list(effects.powers.values())),
+                f"{name}_reaction_guess": (1 - power) * reaction,
                 f"with_{name}_centre": int(effects.has_centre),
                 f"{name}_centre_sd": effects.centre_sd,
             }
-        return data
+        arrival_pull = (strength.pull * [self._data["from_below"], self._data["from_above"]]).T
+        usual_arrival = [self._priors[name].mean for name in ("promoted", "relegated")]
+        return data | {
+            "strength_guess": self._strength.pivots - arrival_pull @ usual_arrival,
+            "pace_guess": self._pace.pivots,
+            "arrival_pull": arrival_pull,
+            "lean_pull": pace.powers["pace_sd"],
+        }
 
     def sampler_settings(self) -> SamplerSettings:
         """Return the first attempt. Its metric follows the order of the program's parameters."""
         data, teams = self._data, len(self._season.teams)
-        information = self._scalar_information()
+        information = Counter() if self._found else self._scalar_information()
         names = [*SCALES, *COEFFICIENTS]
         metric = np.hstack(
             [
@@ -157,16 +176,19 @@ class FootballGuide:
         # Seven leapfrog steps cross a round posterior. A long or a large one needs more.
         length = self._strength.elongation * (teams / 20) ** 0.25
         depth = max(3, int(np.ceil(np.log2(2.7 * length))))
-        adapt_delta, enough, is_first = 0.7, _ENOUGH_PER_TEAM * teams, data["founder"].any()
-        if data["with_odds"] + data["with_chances"] >= enough:
-            # The posterior is then nearly normal, and long steps mix best.
-            adapt_delta = 0.56
-        elif is_first and not data["with_odds"] and data["matches"] < enough / 2:
+        is_first = data["founder"].any()
+        adapt_delta = _FIRST_ADAPT_DELTA if is_first else _ADAPT_DELTA
+        if is_first and not data["with_odds"] and data["matches"] < _FEW_PER_TEAM * teams:
             # Little but the vague `founder_sd` holds the ratings, so their tails are heavy.
             adapt_delta, depth = 0.8, depth + 1
         options = fixed_metric(starts, metric, _WARMUP) | {"max_treedepth": depth}
         draws = _DRAWS_FOR_FIRST_ODDS if data["with_odds"] and is_first else _DRAWS
-        return SamplerSettings(_WARMUP, draws, adapt_delta, options)
+        return SamplerSettings(_WARMUP, draws, adapt_delta, options, self._second_guess)
+
+    def _second_guess(self, draws: Draws) -> tuple[dict[str, Any], SamplerSettings]:
+        found = {n: summarised(n, draws[n]) for n in (*SCALES, *COEFFICIENTS) if n in draws}
+        guide = FootballGuide(self._season, self._data, self._priors, found)
+        return guide.stan_data(), guide.sampler_settings()
 
     def _team_and_league_effects(self) -> dict[str, ScaledEffects]:
         """Describe each vector of parameters, in the program's order."""
@@ -190,7 +212,7 @@ class FootballGuide:
                 newcomer_sd=1 - stayed - founder,
             ),
             "pace_average": effects(
-                _SHARED_BY_TEAMS * played @ self._on_tempo,
+                played @ self._on_tempo,
                 data["last_pace_sd"],
                 pace_jump=stayed * data["breaks"],
                 pace_sd=1 - stayed,
@@ -224,6 +246,7 @@ class FootballGuide:
             chance_home=self._from_chances.sum(),
             slow_start=2 * on_tempo @ _centred(data["early"]) ** 2,
             late_goals=on_tempo @ _centred(data["late"]) ** 2,
+            summer_goals=self._total * data["summer"] @ data["summer"],
             strength_reaction=2 * on_odds @ data["margin_surprise_within"] ** 2,
             pace_reaction=2 * on_totals @ data["total_surprise_within"] ** 2,
         )

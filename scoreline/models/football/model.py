@@ -44,7 +44,7 @@ _SCORES_PER_PASS = 2**16
 class Dynamic(Model):
     name = "dynamic"
     program = Path(__file__).with_name("football.stan")
-    version = 4
+    version = 5
     sports = ("football",)
     chained = True
     history_seasons = 5
@@ -127,4 +127,4 @@ def _known_today(season: SeasonResults, training: TrainingData, shape: tuple[int
 
 def _corrections(posterior: Posterior) -> np.ndarray:
     """Return the corrections' means. Probabilities are all but linear in them, so these will do."""
-    return np.array([posterior.pooled(name).mean(dtype=float) for name in CORRECTIONS])
+    return np.array([np.mean(posterior.draws.get(name, 0), dtype=float) for name in CORRECTIONS])

@@ -5,7 +5,7 @@ import pandas as pd
 
 from scoreline.models.base import Pairings, Posterior
 from scoreline.models.football.periods import calendar_weeks, days
-from scoreline.models.football.season_calendar import earliness, lateness
+from scoreline.models.football.season_calendar import earliness, lateness, summer
 
 # Ratings are simulated at these weeks ahead, and a fixture takes the nearest.
 _HORIZONS = np.array([0, 1, 2, 3, 5, 8, 12, 16, 20, 25, 30, 36, 44, 52])
@@ -60,6 +60,8 @@ class RatingPaths:
             early, late = self._calendar(pairings.date)
             level += self._term("late_goals")[draw] * late - self._term("slow_start")[draw] * early
             edge = edge - (home_side - away_side) * (self._term("late_levelling")[0] / 2 * late)
+        if "summer_goals" in self._posterior.draws:
+            level += self._term("summer_goals")[draw] * summer(days(pairings.date)).astype("f4")
         home_side += advantage - shared + edge
         away_side += shared - edge
         return np.exp(level + np.stack([home_side, away_side])) * np.float32(pairings.length)

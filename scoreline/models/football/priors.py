@@ -31,6 +31,7 @@ COEFFICIENTS = {
     "urgency": Prior(0.14, 0.05),
     "slow_start": Prior(0.035, 0.05),
     "late_goals": Prior(0.08, 0.08),
+    "summer_goals": Prior(0.02, 0.03),
     "chance_home": Prior(0.08, 0.05),
     "strength_reaction": Prior(0.0055, 0.001),
     "pace_reaction": Prior(0.003, 0.0007),
@@ -40,8 +41,9 @@ PRIORS = {
     # This is the logarithm of a side's goals in an even match on neutral ground.
     "scoring": Prior(0.28, 0.4),
     "home": Prior(0.24, 0.09),
-    "close_finish": Prior(0.195, 0.04),
+    "close_finish": Prior(0.17, 0.05),
     "low_score": Prior(0.025, 0.04),
+    "underdispersion": Prior(0.02, 0.02),
     **COEFFICIENTS,
     **SCALES,
 }

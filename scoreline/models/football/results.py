@@ -17,7 +17,7 @@ from scoreline.models.football.periods import (
     into_periods,
     weeks_of_play,
 )
-from scoreline.models.football.season_calendar import earliness, final_week, lateness
+from scoreline.models.football.season_calendar import earliness, final_week, lateness, summer
 from scoreline.models.football.stakes import league_matches, season_stakes
 from scoreline.models.football.surprises import Surprises
 from scoreline.statuses import AHEAD
@@ -99,6 +99,7 @@ def season_results(
         "red_card_edge": red_card_edge,
         "early": earliness(weeks),
         "late": lateness(weeks, last_week) * in_league[is_played],
+        "summer": summer(dates),
         "with_chances": int(has_chances.sum()),
         "chance_match": np.flatnonzero(has_chances) + 1,
         "chance_supremacy": chance_supremacy[has_chances],

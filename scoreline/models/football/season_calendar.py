@@ -1,6 +1,7 @@
-"""Measures how near a match is to the start of its season, and to the end.
+"""Measures how near a match is to the start of its season, to the end, and to high summer.
 
 Seasons open with fewer goals than usual. They close with more, and with smaller gaps in strength.
+Warm months have more goals than cold ones.
 """
 
 import numpy as np
@@ -9,6 +10,7 @@ from scoreline.models.football.stakes import matches_per_team
 
 # These are the weeks in which each effect fades by a factor of e.
 _EARLY_WEEKS, _LATE_WEEKS = 10, 2.5
+_HIGH_SUMMER, _DAYS_A_YEAR = np.datetime64("2001-08-01"), 365.2425
 
 
 def earliness(weeks: np.ndarray) -> np.ndarray:
@@ -19,6 +21,12 @@ def earliness(weeks: np.ndarray) -> np.ndarray:
 def lateness(weeks: np.ndarray, final_week: float) -> np.ndarray:
     """Return 1 for the league's final week, less for each one before it, and 0 for any other."""
     return np.where(weeks <= final_week, np.exp(-np.abs(final_week - weeks) / _LATE_WEEKS), 0)
+
+
+def summer(dates: np.ndarray) -> np.ndarray:
+    """Return 1 at the height of the northern summer, -1 half a year later, and 0 with no date."""
+    years = (dates - _HIGH_SUMMER) / np.timedelta64(1, "D") / _DAYS_A_YEAR
+    return np.nan_to_num(np.cos(2 * np.pi * years))
 
 
 def final_week(sides: np.ndarray, weeks: np.ndarray) -> float:

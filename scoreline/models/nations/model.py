@@ -26,7 +26,7 @@ class Nations(Dynamic):
 
     name = "nations"
     program = Path(__file__).with_name("nations.stan")
-    version = 1
+    version = 2
     uses_neighbours = False
     priors = PRIORS
     paths = NationsPaths

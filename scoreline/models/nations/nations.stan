@@ -71,17 +71,17 @@ transformed data {
 
   // The home sides come first, and then the away sides. A host is numbered `teams` higher.
   array[matches] int home_side;
-  vector[matches] is_close, is_low;
   for (m in 1:matches) {
-    int margin = abs(home_score[m] - away_score[m]);
     home_side[m] = home_team[m] + teams * at_home[m];
-    is_close[m] = margin <= 1;
-    is_low[m] = (max(home_score[m], away_score[m]) <= 1) * (1 - 2 * margin);
   }
   array[2 * matches] int scorer = append_array(home_side, away_team);
   array[2 * matches] int conceder = append_array(away_team, home_side);
   array[2 * matches] int goals = append_array(home_score, away_score);
   vector[2 * matches] durations = append_row(duration, duration);
+
+  matrix[matches, 2] scores = to_matrix(goals, matches, 2);
+  matrix[matches, 3] patterns = score_patterns(home_score, away_score);
+  vector[matches] in_normal_time = floor(inv(duration));
 
   // These parts of each team's prior do not depend on the scales.
   vector[teams] unrated = 1 - rated;
@@ -158,8 +158,7 @@ generated quantities {
   real intercept = scoring - home / 2;
   vector[teams] attack, defence;
   // The score corrections keep the expected goals, so they can be drawn given the rates.
-  real close_finish; // the log weight of every score with a margin of at most one goal
-  real low_score; // the log weight of 0-0 and 1-1, and minus that of 1-0 and 0-1
+  real close_finish, low_score;
   vector[with_log_lik * matches] log_lik;
   {
     real root_weeks = sqrt(weeks_after + 1e-9);
@@ -172,16 +171,12 @@ generated quantities {
     vector[2 * matches] expected = expected_goals(strength, pace, home + home_edge, scoring, rout,
                                                   scorer, conceder);
     matrix[matches, 2] rates = to_matrix(durations .* expected, matches, 2);
-    matrix[matches, 2] scores = to_matrix(goals, matches, 2);
-    matrix[matches, 2] close = close_finish_evidence(is_close, scores, rates);
-    matrix[matches, 2] low = low_score_evidence(is_low, scores, rates);
-    row_vector[matches] in_normal_time = floor(inv(duration))';
-    close_finish = correction_rng(close_finish_prior, in_normal_time * close);
-    low_score = correction_rng(low_score_prior, in_normal_time * low);
-    for (m in 1:size(log_lik)) {
-      log_lik[m] = poisson_lpmf({home_score[m], away_score[m]} | rates[m])
-                   + in_normal_time[m] * (close[m] * [close_finish, -square(close_finish) / 2]'
-                                          + low[m] * [low_score, -square(low_score) / 2]');
-    }
+    // `rout` already eases off high scores, so the pattern of underdispersion is left out.
+    matrix[matches, 2] excesses = diag_pre_multiply(
+        in_normal_time, pattern_excesses(patterns, scores, rates)[:, :2]);
+    vector[2] corrections = corrections_rng({close_finish_prior, low_score_prior}, excesses);
+    close_finish = corrections[1];
+    low_score = corrections[2];
+    if (with_log_lik) log_lik = corrected_log_lik(scores, rates, excesses, corrections);
   }
 }

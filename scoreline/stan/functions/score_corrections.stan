@@ -1,3 +1,21 @@
+// Real scores are not quite Poisson. A correction weights one pattern in the score, and keeps the
+// expected goals as they are. The matrices here have a row for each match, and a column for each
+// side or for each of the patterns, which are:
+//   close_finish     1 for a margin of at most one goal
+//   low_score        1 for 0-0 and 1-1, and -1 for 1-0 and 0-1: the cells of Dixon and Coles
+//   underdispersion  the sum of the two sides' humps, which favour middling scores over 0 and 7
+real hump(int score) {
+  return max(score * (7 - score), 0) / 2.0;
+}
+matrix score_patterns(array[] int home_score, array[] int away_score) {
+  matrix[size(home_score), 3] patterns;
+  for (m in 1:size(home_score)) {
+    int home = home_score[m], away = away_score[m], margin = abs(home - away);
+    patterns[m] = [margin <= 1, (max(home, away) <= 1) * (1 - 2 * margin), hump(home) + hump(away)];
+  }
+  return patterns;
+}
+
 // Poisson goals have a margin of k with probability exp(-home - away) * home^k * this series.
 vector margin_series(int k, vector rate_product) {
   vector[rows(rate_product)] term = rep_vector(1 / tgamma(k + 1), rows(rate_product));
@@ -11,41 +29,46 @@ vector margin_series(int k, vector rate_product) {
   return total;
 }
 
-// A correction weights a pattern of scores and keeps the expected goals. Its log likelihood is
-// nearly correction * excess - correction^2 * information / 2. This returns those two by match,
-// from the pattern's value, its Poisson mean and mean square, and the mean's slope in each rate.
-matrix pattern_evidence(vector seen, vector expected, vector expected_square, matrix slopes,
-                        matrix goals, matrix rates) {
-  vector[rows(seen)] excess = seen - expected - (slopes .* (goals - rates)) * ones_vector(2);
-  vector[rows(seen)] explained = (square(slopes) .* rates) * ones_vector(2);
-  // The excess is bounded, because a freak score says nothing of close ones.
-  return append_col(fmin(fmax(excess, -2), 2), expected_square - square(expected) - explained);
-}
+// Returns how far each pattern exceeds its Poisson mean, less the part that the goals explain.
+// That part is each side's goals over its rate, times the mean's slope in that rate.
+matrix pattern_excesses(matrix patterns, matrix goals, matrix rates) {
+  int n = rows(patterns);
+  matrix[n, 2] over = goals - rates, mass = exp(-rates);
+  vector[n] home = rates[:, 1], away = rates[:, 2], home_over = over[:, 1], away_over = over[:, 2];
+  vector[n] goalless = mass[:, 1] .* mass[:, 2];
+  matrix[n, 3] expected;
 
-// The pattern is 1 for a margin of at most one goal.
-matrix close_finish_evidence(vector seen, matrix goals, matrix rates) {
-  int n = rows(seen);
-  vector[n] home = rates[:, 1], away = rates[:, 2], goalless = exp(-home - away);
   vector[n] by_one = goalless .* margin_series(1, home .* away);
   vector[n] by_two = goalless .* margin_series(2, home .* away);
-  vector[n] close = (1 + home + away) .* by_one + home .* away .* by_two;
-  matrix[n, 2] slopes = append_col(square(away) .* by_two - home .* by_one,
-                                   square(home) .* by_two - away .* by_one);
-  return pattern_evidence(seen, close, close, slopes, goals, rates);
+  expected[:, 1] = (1 + home + away) .* by_one + home .* away .* by_two
+                   + home_over .* (square(away) .* by_two - home .* by_one)
+                   + away_over .* (square(home) .* by_two - away .* by_one);
+
+  expected[:, 2] = goalless .* ((1 - home) .* (1 - away) + home_over .* (home - 2) .* (1 - away)
+                                + away_over .* (away - 2) .* (1 - home));
+
+  matrix[n, 2] humps = rep_matrix(0, n, 2);
+  for (score in 0:6) {
+    humps += mass .* (hump(score) + (hump(score + 1) - hump(score)) * over);
+    mass .*= rates / (score + 1.0);
+  }
+  expected[:, 3] = humps[:, 1] + humps[:, 2];
+  return patterns - expected;
 }
 
-// The pattern is 1 for 0-0 and 1-1, and -1 for 1-0 and 0-1: the cells of Dixon and Coles.
-matrix low_score_evidence(vector seen, matrix goals, matrix rates) {
-  int n = rows(seen);
-  vector[n] home = rates[:, 1], away = rates[:, 2], goalless = exp(-home - away);
-  matrix[n, 2] slopes = append_col(goalless .* (home - 2) .* (1 - away),
-                                   goalless .* (away - 2) .* (1 - home));
-  return pattern_evidence(seen, goalless .* (1 - home) .* (1 - away),
-                          goalless .* (1 + home) .* (1 + away), slopes, goals, rates);
+// Corrections multiply a score's probability by 1 + excesses * corrections. To second order its
+// logarithm is quadratic, so priors that are each a mean and an sd give a normal posterior.
+vector corrections_rng(array[] vector priors, matrix excesses) {
+  vector[size(priors)] means = to_vector(priors[:, 1]), weights = to_vector(priors[:, 2]) ^ -2;
+  matrix[size(priors), size(priors)] precision = add_diag(crossprod(excesses), weights);
+  vector[size(priors)] total = excesses' * ones_vector(rows(excesses));
+  matrix[size(priors), size(priors)] covariance = inverse_spd(precision);
+  return multi_normal_rng(covariance * (weights .* means + total), covariance);
 }
 
-// Draws a correction from its normal prior and the season's total excess and information.
-real correction_rng(vector prior, row_vector evidence) {
-  real precision = inv_square(prior[2]) + evidence[2];
-  return normal_rng((prior[1] / square(prior[2]) + evidence[1]) / precision, inv_sqrt(precision));
+// Returns the log probability of each score, to that same order.
+vector corrected_log_lik(matrix goals, matrix rates, matrix excesses, vector corrections) {
+  vector[rows(goals)] lift = excesses * corrections;
+  matrix[rows(goals), 2] by_side = goals .* log(rates) - rates - lgamma(goals + 1);
+  return by_side[:, 1] + by_side[:, 2] + lift - square(lift) / 2;
 }

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scoreline.forecast.matrices import poisson_matrices
 from scoreline.models.football.corrections import CorrectedScores, MatrixCorrector
 
-CORRECTIONS = np.array([0.2, 0.05])
+CORRECTIONS = np.array([0.2, 0.05, 0.03])
 
 
 def plain(home, away, fixtures=1):
@@ -28,6 +28,7 @@ def test_weights_fall_on_the_stated_scores():
     # These contrasts cancel whatever is linear in the goals.
     assert lift[2, 2] + lift[4, 4] - lift[2, 4] - lift[4, 2] == pytest.approx(2 * 0.2)
     assert lift[0, 0] + lift[1, 1] - lift[0, 1] - lift[1, 0] == pytest.approx(4 * 0.05)
+    assert lift[0, 3] + lift[0, 5] - 2 * lift[0, 4] == pytest.approx(-0.03)
 
 
 def test_simulated_scores_follow_the_matrix():

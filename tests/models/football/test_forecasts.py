@@ -108,6 +108,16 @@ def test_a_season_opens_with_fewer_goals_and_closes_with_more_and_smaller_gaps(s
     assert tempo_and_supremacy(a_year_on)[0] == pytest.approx(0, abs=0.001)
 
 
+def test_summer_adds_goals_and_winter_takes_them(midway):
+    posterior, matches = midway
+    plain = with_only(posterior, [*RATINGS, "close_finish", "low_score"])
+    draws = plain.draws | {"summer_goals": np.full_like(plain.draws["home"], 0.1)}
+    fixtures = matches[-3:].assign(date=pd.to_datetime(["2002-08-01", "2003-01-31", None]))
+    found, usual = (MODEL.matrices(p, fixtures) for p in (replace(plain, draws=draws), plain))
+    gains = np.log(expected_goals(found) / expected_goals(usual)).mean(axis=1)
+    assert gains == pytest.approx([0.1, -0.1, 0], abs=0.002)
+
+
 def test_a_forecast_does_not_depend_on_the_other_fixtures_asked_for(midway):
     posterior, matches = midway
     alone, among = MODEL.matrices(posterior, matches[60:61]), MODEL.matrices(posterior, matches)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from scoreline.models.base import Prior
+from scoreline.models.football.corrections import CORRECTIONS, CorrectedScores
 from scoreline.models.football.market import Market
 from scoreline.models.football.priors import PRIORS
 from tests.support.football import SHOTS, InventedLeague, fit, known_until
@@ -75,14 +76,39 @@ def test_a_competition_s_own_prior_is_used():
     assert [drift.mean(), drift.std()] == pytest.approx([0, 0.1], abs=0.015)
 
 
+def test_a_southern_league_s_summer_is_found_from_goals_that_beat_the_odds():
+    league = InventedLeague(6, 20, goals=2, summer_goals=-0.2)
+    assert after_seasons(league, 3, Market()).pooled("summer_goals").mean() < -0.05
+
+
+def test_a_league_far_from_the_priors_passes_the_gate_on_a_second_guess():
+    league = InventedLeague(14, 14, goals=4, founder_sd=0.45, strength_drift=0.03)
+    diagnostics = fit(known_until(league.season().drop(columns=SHOTS), 7)).diagnostics
+    assert diagnostics.attempts == 2
+    assert diagnostics.min_ess_bulk > 1500
+
+
 def test_the_score_corrections_follow_the_scores():
     matches = InventedLeague(5, 16).season().drop(columns=SHOTS)
-    vague = dict.fromkeys(["close_finish", "low_score"], Prior(0, 1))
+    vague = dict.fromkeys(CORRECTIONS, Prior(0, 1))
     poisson = fit(matches, priors=vague)
     for name in vague:
         assert abs(poisson.pooled(name).mean()) < 2.5 * poisson.pooled(name).std() < 0.5
-    # Turning each 2-0 into 1-1 keeps the goals, and adds to both patterns.
+    # Turning each 2-0 into 1-1 keeps the goals, and adds to the first two patterns.
     two_nil = matches.eval("home_score + away_score == 2")
     matches.loc[two_nil, ["home_score", "away_score"]] = 1
     tighter = fit(matches, priors=vague)
-    assert all(tighter.pooled(name).mean() > poisson.pooled(name).mean() + 0.2 for name in vague)
+    for name in CORRECTIONS[:2]:
+        assert tighter.pooled(name).mean() > poisson.pooled(name).mean() + 0.2
+
+
+def test_stan_recovers_the_corrections_with_which_python_draws_scores():
+    matches = InventedLeague(7, 50).season()[["date", "home", "away", "status", "neutral"]]
+    truth = np.array([0.2, -0.15, 0.08])
+    scores = CorrectedScores(truth, np.random.default_rng(0))
+    rates = scores.shifted(np.repeat([[1.7], [1.3]], len(matches), axis=1))
+    matches[["home_score", "away_score"]] = scores.draw(rates).T
+    posterior = fit(matches, priors=dict.fromkeys(CORRECTIONS, Prior(0, 1)))
+    for name, value in zip(CORRECTIONS, truth, strict=True):
+        draws = posterior.pooled(name)
+        assert abs(draws.mean() - value) < 2.5 * draws.std() < abs(value), name
