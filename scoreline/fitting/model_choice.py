@@ -36,11 +36,13 @@ def chosen_model(choice: str | Model | None, default: str, sport: str) -> Model:
 
 
 def declared_priors(competition: Competition, model: Model, default: str) -> dict[str, Prior]:
-    """Return the competition's priors that `model` has. Any other must be the default model's."""
+    """Return the competition's priors that `model` has. Any other must be a default model's."""
     priors = {name: Prior(*prior) for name, prior in competition.declared.priors.items()}
     for name, prior in priors.items():
-        if not (_has_prior(model, name) or _has_prior(usual := model_named(default), name)):
-            known = ", ".join(model.priors or usual.priors) or "none"
+        # A built-in file's priors are for the sport's model, whichever one the user has chosen.
+        owners = [model, *map(model_named, (default, SPORTS[competition.sport].default_model))]
+        if not any(_has_prior(owner, name) for owner in owners):
+            known = ", ".join(model.priors or owners[1].priors) or "none"
             raise InputError(f"{competition.name}: {model} has no prior {name!r}; it has {known}")
         if not 0 < prior.sd < float("inf"):
             raise InputError(f"{competition.name}: the prior {name} needs an sd above 0")

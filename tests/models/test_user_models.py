@@ -123,6 +123,11 @@ def test_another_package_registers_a_model(tmp_path, monkeypatch):
     del sys.modules["extra"]
 
 
+def test_a_prior_of_the_sport_s_model_does_not_stop_another_default(settings):
+    declare(settings, 'default_model = "classic"\npriors = { summer_goals = [-0.02, 0.03] }')
+    assert fit(settings, put(settings, invented_results(2020)), "2020").model == "classic"
+
+
 def test_a_prior_that_no_model_has_is_refused(settings):
     declare(settings, "[priors]\nhomme = [0.3, 0.1]")
     with pytest.raises(InputError, match="has no prior 'homme'"):
