@@ -1,5 +1,7 @@
 """The `scoreline` command. Commands import what they need late, so that help is instant."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -48,6 +50,9 @@ def main(arguments: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     show_progress()
+    # Searching the libraries' objects for garbage, above all at exit, takes a fifth of a query.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         with _stopping_on_signals():
             return build_app()(arguments, print_error=False, exit_on_error=False) or 0

@@ -17,6 +17,7 @@ from scoreline.ingest.building import SeasonDraft
 from scoreline.ingest.joining import is_same_market
 from scoreline.ingest.match import FIELDS, Match, Notice, to_arrow, values_of
 from scoreline.ingest.notices import point_disagreements
+from scoreline.ingest.staleness import rules_digest
 from scoreline.league.standings import standing_tables
 from scoreline.sources.layouts import CREDITS
 from scoreline.sources.records import Price
@@ -25,22 +26,8 @@ from scoreline.storage.details import MatchesDetails, SourceDetails
 from scoreline.storage.schemas.matches import MATCHES, PRICES, SLOTS, SOURCE_MATCHES
 from scoreline.storage.store import Store
 
-# Raise this when the same pages and rules should give other tables.
-_VERSION = 3
 _URL = FIELDS.index("source_url")
 _PRICE_COLUMNS = ["match_id", *Price._fields, "seen_at", "source_url"]
-
-
-def rules_digest(competition: Competition, season: str) -> str:
-    """Return a digest of all in the competition's file that shapes a season's tables."""
-    format = competition.format(season)
-    return fingerprint(
-        _VERSION,
-        format and format.model_dump(),
-        competition.rules(season).model_dump(),
-        competition.corrections(season).model_dump(),
-        competition.declared.model_dump(include={"sport", "title", "timezone", "teams"}),
-    )
 
 
 def season_details(

@@ -14,11 +14,11 @@ from scoreline.competitions.season_names import season_order
 from scoreline.competitions.specs import Source
 from scoreline.competitions.stored import current_season, one_season
 from scoreline.errors import InputError, StoreError
-from scoreline.ingest.commit import rules_digest
 from scoreline.ingest.listing import Listing, source_key, source_url_of
 from scoreline.ingest.mixed_files import jleague_labels
 from scoreline.ingest.own_files import store_files
 from scoreline.ingest.scraping import Scrape
+from scoreline.ingest.staleness import is_stale
 from scoreline.ingest.update import Ingested, Update
 from scoreline.settings import Settings
 from scoreline.sources.dates import check_date_order
@@ -125,7 +125,7 @@ def refresh(settings: Settings, competition: Competition, season: str) -> Ingest
     """Rebuild a stored season's tables if its rules have changed or one of its files is damaged."""
     update = Update(settings, competition)
     head = _stored_head(update, season)
-    if head.details.rules == rules_digest(competition, season) and update.is_whole(head):
+    if not is_stale(update.store, competition, head):
         return update.ingested(head)
     listings = update.listings(head)
     if not listings or not all(listing.rows for listing in listings):

@@ -8,10 +8,10 @@ from importlib.metadata import version
 from scoreline.competitions.specs import Source
 from scoreline.errors import FetchError, InputError, ScorelineError
 from scoreline.fingerprint import fingerprint
-from scoreline.ingest.commit import rules_digest
 from scoreline.ingest.listing import Listing, source_key, source_url_of
 from scoreline.ingest.match import Match
 from scoreline.ingest.revision import revise_odds, revise_scrape
+from scoreline.ingest.staleness import is_whole, rules_digest
 from scoreline.ingest.update import Ingested, Update, held_back
 from scoreline.sources.http import NotFoundError
 from scoreline.sources.sites import Download, SharedDownloads, location_of
@@ -62,7 +62,7 @@ class Scrape:
         is_plain = not (update.accept or update.meetings or update.leagues)
         # A row that waits needs this reading even if the page is the same as last time.
         is_repeat = head and is_plain and head.details.inputs == inputs and not head.details.held
-        if head and is_repeat and update.is_whole(head):
+        if head and is_repeat and is_whole(update.store, head):
             self._raise_or_remark(results)
             return update.ingested(head)
         for source, download in downloads.items():

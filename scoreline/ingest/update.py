@@ -15,6 +15,7 @@ from scoreline.ingest.building import SeasonDraft
 from scoreline.ingest.commit import season_change, season_details, season_digest
 from scoreline.ingest.listing import Listing, stored_listings, stored_matches
 from scoreline.ingest.reading import RowsBySeason, StoredRows, read_seasons
+from scoreline.ingest.staleness import is_whole
 from scoreline.settings import Settings
 from scoreline.sources.sites import Download
 from scoreline.sources.tabular import naming
@@ -161,7 +162,7 @@ class Update:
                 raise InputError(f"no source has a match of {name} that can be published yet")
             details = season_details(season, head, inputs)
             digest = season_digest(season, details)
-            if head and head.fingerprint == digest and self.is_whole(head):
+            if head and head.fingerprint == digest and is_whole(self.store, head):
                 return None
             # The snapshots go first, so that a commit never names one that is missing.
             for source in details.sources:
@@ -180,14 +181,6 @@ class Update:
         notices = self.store.load_arrow(head, "notices", ["message"])["message"].to_pylist()
         said = list(dict.fromkeys([*self.remarks[name], *notices]))
         return Ingested(self.competition.name, name, details.matches, details.played, changed, said)
-
-    def is_whole(self, head: MatchesCommit) -> bool:
-        """Say whether each of the commit's tables can be read."""
-        try:
-            self.store.each(partial(self.store.load_arrow, head), head.tables)
-        except StoreError:
-            return False
-        return True
 
     def withdraw(self, name: str) -> bool:
         """Withdraw a season's fits and then its matches. Return whether it was stored."""

@@ -1,7 +1,7 @@
 """Brings stored matches into line with the competition's file before they are fitted."""
 
 from scoreline.competitions.competition import Competition
-from scoreline.ingest.pipeline import refresh
+from scoreline.ingest.staleness import is_stale
 from scoreline.settings import Settings
 from scoreline.storage.store import Store
 
@@ -10,5 +10,8 @@ def mend_matches(settings: Settings, competition: Competition, season: str) -> N
     """Rebuild `season` if its rules have changed, and any season with a damaged file."""
     store = Store(settings.store)
     for head in store.heads("matches", competition.name):
-        if head.season == season or store.damaged(head):
+        if is_stale(store, competition, head) if head.season == season else store.damaged(head):
+            # The parsers take a tenth of a fit to import, and are seldom needed.
+            from scoreline.ingest.pipeline import refresh
+
             refresh(settings, competition, head.season)
