@@ -1,11 +1,12 @@
 """How one season's table is made. Competition files fill these in, key for key."""
 
+from statistics import median
 from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt
 
-from scoreline.competitions.declared import Declared, Places
-from scoreline.competitions.stages import Stage
+from scoreline.competitions.declared import Declared, Places, from_the_top
+from scoreline.competitions.stages import Split, Stage
 from scoreline.fingerprint import fingerprint
 from scoreline.sports import SPORTS
 
@@ -110,6 +111,18 @@ class TableRules(StatedRules):
     def fingerprint(self) -> str:
         """What a fit records of these rules, so that a later change to them shows."""
         return fingerprint(self.model_dump())
+
+    def matches_per_team(self, listed_teams: int) -> float | None:
+        """Return how many league matches most teams play, splits included, if that is declared."""
+        teams = self.season_teams or listed_teams
+        if not teams or not (self.season_matches or self.meetings):
+            return None
+        opening = 2 * (self.season_matches or 0) / teams or (self.meetings or 0) * (teams - 1)
+        after_split = [0] * teams
+        for split in (stage for stage in self.stages if isinstance(stage, Split)):
+            first, last = from_the_top(split.places, teams)
+            after_split[first - 1 : last] = [split.meetings * (last - first)] * (last - first + 1)
+        return opening + median(after_split)
 
     @property
     def all_zones(self) -> dict[str, Places]:

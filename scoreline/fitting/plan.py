@@ -58,7 +58,9 @@ def _plan_season(
         data = replace(data, earlier=frames[0], below=frames[1], above=frames[2])
         if previous and interlude:
             previous = _through_interlude(previous, interlude, data)
-        digest = draws_fingerprint(history, data, digests, previous)
+        members = teams_of(own.matches[~own.matches["playoff"]])
+        data = replace(data, matches_per_team=history.rules(season).matches_per_team(len(members)))
+        digest = draws_fingerprint(history, data, [digests, data.matches_per_team], previous)
         history.plans[key] = PlannedFit(history, season, as_of, data, digest, cut, previous)
     return history.plans[key]
 

@@ -67,6 +67,8 @@ class TrainingData:
     # For a model that uses neighbours: last season in the divisions below and above.
     below: pd.DataFrame | None = None
     above: pd.DataFrame | None = None
+    # This is how many league matches a team plays, where the competition's format says.
+    matches_per_team: float | None = None
     # These are the competition's own priors, which take the place of the model's.
     priors: Mapping[str, Prior] = field(default_factory=dict)
     # For a pool of clubs, these are its leagues' own fits by name. Its `matches` are then cup

@@ -18,7 +18,7 @@ from scoreline.models import model_named
 from scoreline.models.user.data import stan_data
 from scoreline.stan.programs import program_source
 from tests.support.leagues import TEAMS, evidence_of, invented_results
-from tests.support.pipeline import put
+from tests.support.pipeline import declare, put
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 
@@ -26,11 +26,6 @@ EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 @pytest.fixture
 def program(tmp_path):
     return Path(shutil.copy(EXAMPLES / "second.stan", tmp_path))
-
-
-def declare(settings, text):
-    settings.competitions.mkdir(exist_ok=True)
-    (settings.competitions / "woods.toml").write_text(f'sport = "football"\n{text}')
 
 
 def test_a_stan_file_is_published_under_its_stem_and_outlives_the_file(settings, store, program):

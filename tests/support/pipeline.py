@@ -8,6 +8,11 @@ from scoreline.competitions.stored import open_competition
 from scoreline.ingest.pipeline import ingest
 
 
+def declare(settings, text):
+    settings.competitions.mkdir(exist_ok=True)
+    (settings.competitions / "woods.toml").write_text(f'sport = "football"\n{text}')
+
+
 def put(settings, *seasons, name="woods", sport="football", accept=False):
     """Ingest frames from `leagues.invented_results` as one CSV file. Returns the competition."""
     competition = open_competition(settings, name, sport)

@@ -53,7 +53,12 @@ class Dynamic(Model):
     paths: ClassVar[type[RatingPaths]] = RatingPaths
 
     def fit(self, training: TrainingData, sample: Sampler) -> Posterior:
-        season = season_results(training.matches, training.teams, use_odds=self.uses_odds)
+        season = season_results(
+            training.matches,
+            training.teams,
+            use_odds=self.uses_odds,
+            declared_length=training.matches_per_team,
+        )
         opening = SeasonOpening(training, season)
         data = season.stan_data | opening.stan_data()
         guide = FootballGuide(season, data, opening.priors)

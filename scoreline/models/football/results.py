@@ -18,7 +18,7 @@ from scoreline.models.football.periods import (
     weeks_of_play,
 )
 from scoreline.models.football.season_calendar import earliness, final_week, lateness, summer
-from scoreline.models.football.stakes import league_matches, season_stakes
+from scoreline.models.football.stakes import league_matches, matches_per_team, season_stakes
 from scoreline.models.football.surprises import Surprises
 from scoreline.statuses import AHEAD
 
@@ -49,7 +49,11 @@ class SeasonResults:
 
 
 def season_results(
-    matches: pd.DataFrame, teams: tuple[str, ...], *, use_odds: bool
+    matches: pd.DataFrame,
+    teams: tuple[str, ...],
+    *,
+    use_odds: bool,
+    declared_length: float | None = None,
 ) -> SeasonResults:
     is_played = (matches["status"] == "played").to_numpy()
     played = matches[is_played]
@@ -57,12 +61,13 @@ def season_results(
     sides, dates = listed[is_played], days(played["date"])
     weeks, elapsed = weeks_of_play(dates, _numbers(played, "round")[:, 0], len(teams))
     goals, duration, match_duration = goals_and_durations(played)
-    stakes, present_stakes = season_stakes(matches, listed, goals, weeks, len(teams))
-    opening_week, present_week = _week_span(matches, dates)
     in_league = league_matches(matches)
+    length = matches_per_team(listed[in_league], declared_length)
+    stakes, present_stakes = season_stakes(matches, listed, goals, weeks, len(teams), length)
+    opening_week, present_week = _week_span(matches, dates)
     listed_weeks = _weeks_ahead(matches, present_week) + elapsed
     listed_weeks[is_played] = weeks
-    last_week = final_week(listed[in_league], listed_weeks[in_league])
+    last_week = final_week(listed[in_league], listed_weeks[in_league], length)
     stake_total = pd.Series(stakes.sum(axis=1))
     red_card_edge = np.nan_to_num(_per_side(played, "red_cards") @ [-1, 1]).clip(-3, 3)
 

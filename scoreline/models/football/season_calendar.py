@@ -6,8 +6,6 @@ Warm months have more goals than cold ones.
 
 import numpy as np
 
-from scoreline.models.football.stakes import matches_per_team
-
 # These are the weeks in which each effect fades by a factor of e.
 _EARLY_WEEKS, _LATE_WEEKS = 10, 2.5
 _HIGH_SUMMER, _DAYS_A_YEAR = np.datetime64("2001-08-01"), 365.2425
@@ -29,8 +27,8 @@ def summer(dates: np.ndarray) -> np.ndarray:
     return np.nan_to_num(np.cos(2 * np.pi * years))
 
 
-def final_week(sides: np.ndarray, weeks: np.ndarray) -> float:
-    """Return the week in which most teams play the last of their league matches.
+def final_week(sides: np.ndarray, weeks: np.ndarray, length: float) -> float:
+    """Return the week in which most teams play the last of their `length` league matches.
 
     `sides` and `weeks` cover the listed league matches. An undated or unlisted one takes a week.
     Results that are heaped on a few dates, or have none, show no final week, and give infinity.
@@ -41,7 +39,6 @@ def final_week(sides: np.ndarray, weeks: np.ndarray) -> float:
     latest, placed = np.full(sides.max() + 1, -1.0), np.zeros(sides.max() + 1)
     np.maximum.at(latest, sides[dated], weeks[dated, None])
     np.add.at(placed, sides[dated], 1)
-    length = matches_per_team(sides)
     last_weeks = (latest + np.maximum(length - placed, 0))[np.unique(sides)]
     final = float(np.ceil(np.median(last_weeks)))
     is_spread_out = final - weeks[dated].min(initial=final * dated.any()) >= length / 3

@@ -22,19 +22,25 @@ def league_matches(matches: pd.DataFrame) -> np.ndarray:
     )
 
 
-def matches_per_team(league_sides: np.ndarray) -> float:
+def matches_per_team(league_sides: np.ndarray, declared: float | None) -> float:
     """Return how many league matches a team plays, from the (match, side) teams of those listed."""
     listed = np.unique(league_sides, return_counts=True)[1]
     # A source may list only the next few fixtures, which must not look like the season's end.
-    return max(float(np.median(listed)), 2 * (len(listed) - 1)) if len(listed) else 0
+    return max(float(np.median(listed)), declared or 2 * (len(listed) - 1)) if len(listed) else 0
 
 
 def season_stakes(
-    matches: pd.DataFrame, sides: np.ndarray, goals: np.ndarray, weeks: np.ndarray, teams: int
+    matches: pd.DataFrame,
+    sides: np.ndarray,
+    goals: np.ndarray,
+    weeks: np.ndarray,
+    teams: int,
+    length: float,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the stakes of each result by (result, side), and each team's stake today.
 
     `sides` covers all of `matches`, and `goals` and `weeks` cover those that were played.
+    A team plays `length` league matches in all.
     Play-offs and their guests are left out: they are not in the table, and give away how it ends.
     """
     in_league, played = league_matches(matches), (matches["status"] == "played").to_numpy()
@@ -47,7 +53,7 @@ def season_stakes(
     week_after = weeks[:, None] + 1, sides[played]
     np.add.at(points, week_after, counted * (_WIN_POINTS * (margins > 0) + (margins == 0)))
     np.add.at(games, week_after, counted)
-    left = np.maximum(matches_per_team(sides[in_league]) - games.cumsum(axis=0), 0)
+    left = np.maximum(length - games.cumsum(axis=0), 0)
     weekly[:, members] = stakes(points.cumsum(axis=0)[:, members], left[:, members])
     still_playing = np.isin(range(teams), sides[in_league & matches["status"].isin(AHEAD)])
     return counted * weekly[weeks[:, None], sides[played]], weekly[-1] * still_playing

@@ -4,10 +4,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from scoreline.competitions.catalogue import load_competition
 from scoreline.fitting.cutoffs import teams_of
+from scoreline.fitting.history import History
+from scoreline.fitting.plan import plan_fit
 from scoreline.models.football.results import season_results
 from scoreline.models.football.stakes import stakes
 from tests.support.football import InventedLeague, known_until
+from tests.support.pipeline import declare, put
 
 
 @pytest.fixture(scope="module")
@@ -61,3 +65,21 @@ def test_play_offs_and_their_guests_change_no_stake(matches, played):
 def test_a_short_list_of_fixtures_is_not_the_end_of_the_season(matches):
     known = known_until(matches, 48)
     assert results_of(known[:54]).present_stakes == pytest.approx(results_of(known).present_stakes)
+
+
+@pytest.mark.parametrize(
+    ("name", "season", "length"),
+    [("scottish-premiership", "2023-24", 38), ("mls", "2024", 34), ("j1", "2025", 38)],
+)
+def test_a_format_gives_the_length_of_its_season(tmp_path, name, season, length):
+    assert load_competition(name, tmp_path).rules(season).matches_per_team(0) == length
+
+
+def test_a_declared_format_puts_the_end_after_the_listed_rounds(settings, matches):
+    declare(settings, 'stages = [{ kind = "league", teams = 12, meetings = 3 }]')
+    league = put(settings, matches[["date", "home", "away", "home_score", "away_score"]])
+    training = plan_fit(History(settings, league), "2001").data
+    assert training.matches_per_team == 33
+    season = season_results(matches, training.teams, use_odds=False, declared_length=33)
+    assert season.final_week == results_of(matches).final_week + 11
+    assert season.stan_data["late"].max() < 0.02
