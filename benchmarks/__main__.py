@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-SPEED = "targets world features baseball ingest wikipedia projections store report plumbing"
+SPEED = "targets world features baseball ingest projections store report plumbing"
 SPEED += " rugby_speed international_speed"
 
 if __name__ == "__main__":

@@ -59,6 +59,7 @@ def league(size: Size) -> Costs:
     yield "fit, unchanged", command("fit", "big")
     yield "fit --as-of", command("fit", "big", "--as-of", f"{LAST}-03-20")
     yield "fit --model classic", command("fit", "big", "--model", "classic")
+    yield "fit --model market, every season", command("fit", "big", "--model", "market")
     own = CHECKOUT / "docs/examples/second.stan"
     command("fit", "big", "--model", own, "--season", LAST - 1)
     yield "fit --model my.stan, compiled", command("fit", "big", "--model", own)
@@ -146,8 +147,6 @@ def features(folder: Path, size: Size) -> Costs:
     if size != SIZES["seasons"]:
         for costs in (cups(size), nations(size), rugby(size), baseball(folder, size)):
             yield from costs
-    # This comes last because it can take minutes: odds that never drift suit the sampler badly.
-    yield "fit --model market, every season", command("fit", "big", "--model", "market")
 
 
 def main(*sizes: str) -> None:

@@ -6,13 +6,13 @@ import io
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import permutations
 from pathlib import Path
 
 import pandas as pd
-from rich.console import Console
-from rich.table import Table
 
+from scoreline.cli.output import print_table
 from scoreline.competitions.catalogue import load_competition
 from scoreline.ingest.pipeline import ingest
 from scoreline.settings import Settings
@@ -20,6 +20,7 @@ from scoreline.sources.layouts import parse_source
 from tests.support.jleague_pages import load_site, season_page
 from tests.support.shared_data import SHARED_DATA
 from tests.support.site import SITE_SETTINGS, Site
+from tests.support.wikipedia_pages import Row, article, cross_table, rugby_page, scorers
 
 Timing = tuple[str, float, float]
 
@@ -46,12 +47,28 @@ def large_file(seasons: int = 100, teams: int = 24) -> bytes:
     return text.getvalue().encode()
 
 
+def wikipedia_pages() -> dict[str, bytes]:
+    teams = [f"Club{number}" for number in range(24)]
+    rows = [
+        Row(home, away, "29–15", dt.date(2024, 5, 1) + dt.timedelta(day), "19:05 (UTC+12)", "Park")
+        for day, (home, away) in enumerate(permutations(teams, 2))
+    ]
+    for row in rows:
+        row.home_scorers, row.away_scorers = scorers(4, 3, 1), scorers(2, 1, 1)
+    return {
+        "cross table of 24 teams": article("2024 League", cross_table(teams, rows)),
+        "a Rugbybox for each match": rugby_page("2024 League", rows, parsoid=True, per_round=12),
+    }
+
+
 def timings(folder: Path, site: Site) -> Iterator[Timing]:
     page = season_page(SHARED_DATA, 2023, "j2")
     odds = (SHARED_DATA / "football-data/JPN.csv").read_bytes()
     yield timed("Parse a J.League page of 462 matches", lambda: parse_source(page), 5)
     yield timed("  pandas.read_html, cells only", lambda: pd.read_html(io.BytesIO(page)), 5)
     yield timed("Parse JPN.csv, 4,523 matches", lambda: parse_source(odds), 5)
+    for name, written in wikipedia_pages().items():
+        yield timed(f"Parse Wikipedia: {name}", partial(parse_source, written), 3)
 
     urls = dict.fromkeys(SITE_SETTINGS, site.url)
     settings = Settings(store=str(folder / "store"), competitions=folder, request_delay=0, **urls)
@@ -77,11 +94,10 @@ def timings(folder: Path, site: Site) -> Iterator[Timing]:
 
 
 def main() -> None:
-    table = Table("Work", "Seconds", "CPU seconds")
     with tempfile.TemporaryDirectory() as folder, Site() as site:
-        for name, clock, cpu in timings(Path(folder), load_site(site, SHARED_DATA)):
-            table.add_row(name, f"{clock:.3f}", f"{cpu:.3f}")
-    Console().print(table)
+        found = timings(Path(folder), load_site(site, SHARED_DATA))
+        rows = [(name, f"{clock:.3f}", f"{cpu:.3f}") for name, clock, cpu in found]
+    print_table("Parsing and storing", ["", "Seconds", "CPU seconds"], rows)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Times simulated seasons and the questions about them: `python -m benchmarks.projections`.
+"""Times simulated seasons and what-ifs: `python -m benchmarks.projections`.
 
 The Championship has the most matches of the built-in leagues, and play-offs. Its last saved
 season is fitted before a ball is kicked and again at half way, with the default model.
@@ -38,9 +38,6 @@ def costs(name: str, code: str) -> Iterator[tuple[str, Cost]]:
         yield f"20,000 seasons with importance, {when}", python(_WORK, setup)
     last = open_store().read("forecasts", name, SEASON).iloc[-1]
     yield "table --if", command("table", name, "--if", f"{last.home} 0-1 {last.away}", repeats=5)
-    yield "table", command("table", name, repeats=5)
-    yield "fixtures", command("fixtures", name, repeats=5)
-    yield "predict", command("predict", name, last.home, last.away, repeats=5)
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ PYTHON is an interpreter that has pymc, nutpie and pyarrow. Both sides fit the P
 2024-25 at the end of February, from the same posterior of the season before, with their compiled
 code cached. scoreline starts from its own guess at the posterior, and nutpie tunes itself. ESS is
 per CPU second of Stan's processes or of `nutpie.sample`, warm-up included. The peer is handed its
-data ready made, and plays no seasons.
+data ready made, draws no score corrections, and plays no seasons.
 """
 
 import os
@@ -27,11 +27,13 @@ from scoreline.fitting.history import History
 from scoreline.fitting.plan import plan_fit
 from scoreline.fitting.sampling import sample_posterior
 from scoreline.models.base import Posterior
+from scoreline.models.football.corrections import CORRECTIONS
 from scoreline.settings import load_settings
 from scoreline.stan import sampler
+from scoreline.stan.gate import worst_convergence
 from tests.support.shared_data import SHARED_DATA
 
-LEAGUE, SEASON, SEEDS = "premier-league", "2024-25", (1, 2, 3)
+LEAGUE, SEASON, SEEDS = "premier-league", "2024-25", range(1, 6)
 # The default sources give results alone. football-data.co.uk adds shots and odds.
 _COLUMNS = {"dynamic": ["Date", "HomeTeam", "AwayTeam", "FTHG", "FTAG"], "market": slice(None)}
 # Without odds, the non-centred form mixes best. With them, the steps are nearly known.
@@ -57,8 +59,11 @@ def our_command(folder: Path, model: str) -> float:
     return statistics.median(seconds[1:])
 
 
-def our_sampling(folder: Path) -> tuple[Posterior, float]:
-    """Return a posterior and the ESS per CPU second, and leave the peer's inputs in `folder`."""
+def our_sampling(folder: Path) -> tuple[Posterior, np.ndarray]:
+    """Return a posterior and its ESS per CPU second, without and with the score corrections.
+
+    The peer's inputs are left in `folder`.
+    """
     settings, rates = load_settings(), []
     history = History(settings, open_competition(settings, LEAGUE))
     planned = plan_fit(history, SEASON)
@@ -72,11 +77,14 @@ def our_sampling(folder: Path) -> tuple[Posterior, float]:
         ):
             before = sum(os.times()[2:4])
             posterior = sample_posterior(planned)
-        rates.append(posterior.diagnostics.min_ess_bulk / (sum(os.times()[2:4]) - before))
+        cpu_seconds = sum(os.times()[2:4]) - before
+        shared = {name: v for name, v in posterior.draws.items() if name not in CORRECTIONS}
+        least = worst_convergence(shared)[1], posterior.diagnostics.min_ess_bulk
+        rates.append(np.divide(least, cpu_seconds))
     write_stan_json(str(folder / "data.json"), chains.call_args.args[1])
     sides = {side: posterior.positions(planned.data.matches[side]) for side in ("home", "away")}
     pd.DataFrame(sides).to_parquet(folder / "fixtures.parquet")
-    return posterior, statistics.median(rates)
+    return posterior, np.median(rates, axis=0)
 
 
 def check_agreement(posterior: Posterior, folder: Path) -> None:
@@ -97,8 +105,9 @@ def check_agreement(posterior: Posterior, folder: Path) -> None:
 
 def compare(peer: str, folder: Path, model: str) -> None:
     seconds = our_command(folder, model)
-    posterior, rate = our_sampling(folder)
+    posterior, (rate, with_corrections) = our_sampling(folder)
     rows = [("scoreline", f"{seconds:.1f}", f"{rate:.0f}", "", "")]
+    rows.append(("  counting its corrections", "", f"{with_corrections:.0f}", "", ""))
     for form in _FORMS[model]:
         # Its first run fills the peer's cache of compiled code, so that one's time is left out.
         runs = [process(peer, _SCRIPT, folder, form, seed, watched=False) for seed in SEEDS]
