@@ -59,6 +59,8 @@ _KICK_OFF = re.compile(
     r"|k\.?o\.? \d\d?[:.]\d\d|[012]?\d[:.][0-5]\d ?(?:ko|uhr|h|utc|gmt|ces?t|[a-z]{1,2}[sd]t)"
 )
 _SPREADSHEET_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+.*|\d+-[a-z]{3}|[a-z]{3}-\d+|\d+月\d+日|\d{5}")
+# A spreadsheet saves the score 2:1 as 02:01, at which no match kicks off.
+_SPREADSHEET_TIME = re.compile(r"0?\d:0[1-46-9](?::00)?(?: ?am)?")
 
 
 class Result(NamedTuple):
@@ -122,10 +124,17 @@ def is_kick_off(text: str) -> bool:
     return _KICK_OFF.fullmatch(re.sub(r"(?<=:\d\d):00$", "", plain(text))) is not None
 
 
+def is_score_as_time(text: str) -> bool:
+    """Say whether the text is a score that a spreadsheet has turned into a time of day."""
+    return _SPREADSHEET_TIME.fullmatch(plain(text)) is not None
+
+
 @lru_cache(maxsize=4096)
 def read_result(text: str) -> Result:
     """Read a score in one cell, such as `2-1` or `1-1 (PK4-3)`, or a word in its place."""
     words = plain(text).strip('="').lstrip("'")
+    if is_score_as_time(words):
+        raise _converted_by_spreadsheet(text, "time")
     if is_empty(words) or is_kick_off(words):
         return Result("scheduled")
     if (status := read_status(words)) and status != "played":
@@ -140,11 +149,15 @@ def read_result(text: str) -> Result:
             result = result._replace(doubt=f"the bracket in {text[:40]!r} is not understood")
         return _with_remark(result, found["remark"]) if found["remark"] else result
     if _SPREADSHEET_DATE.fullmatch(words):
-        raise DamagedColumnError(
-            f"the score {text[:40]!r} looks like one that a spreadsheet turned into a date; "
-            "format the column as text, or give each side's score its own column"
-        )
+        raise _converted_by_spreadsheet(text, "date")
     raise InputError(f"{text[:40]!r} is not a score such as 2-1")
+
+
+def _converted_by_spreadsheet(score: str, kind: str) -> DamagedColumnError:
+    return DamagedColumnError(
+        f"the score {score[:40]!r} looks like one that a spreadsheet turned into a {kind}; "
+        "format the column as text, or give each side's score its own column"
+    )
 
 
 def _with_remark(result: Result, remark: str) -> Result:

@@ -12,6 +12,7 @@ from scoreline.sources.cells import (
     as_count,
     is_empty,
     is_kick_off,
+    is_score_as_time,
     plain,
     read_count,
     read_odds,
@@ -188,7 +189,7 @@ class ScoreColumns:
 
     def _read_clocks(self, column: str) -> None:
         """Decide from the rest of the column whether cells such as 19:45 are times or scores."""
-        cells = {row[column] for row in self._rows}
+        cells = {row[column] for row in self._rows if not is_score_as_time(row[column])}
         clocks = {cell: found for cell in cells if (found := _CLOCK.fullmatch(plain(cell)))}
         scores = [
             found

@@ -198,3 +198,10 @@ def test_running_league_totals_are_not_taken_for_scores():
     with pytest.raises(InputError, match="league points"):
         parse_source(text.encode())
     assert len(parse_source(text.replace("12,17", "31,3").encode()).matches) == 4
+
+
+@pytest.mark.parametrize("heading", ["score", "result"])
+@pytest.mark.parametrize("spelling", ["0{}:0{}", "{}:0{}", "0{}:0{}:00", "{}:0{}:00 AM"])
+def test_scores_that_a_spreadsheet_turned_into_times_are_not_fixtures(heading, spelling):
+    with pytest.raises(InputError, match="format the column as text"):
+        read(heading, *(spelling.format(*score) for score in [(2, 0), (2, 1), (1, 3)]))
