@@ -164,8 +164,8 @@ class RulesEra(StatedRules, Era):
 
 
 class _Source(Era):
-    # The others only add odds, or dates and prices, to matches that a `results` source gives.
-    role: Literal["results", "odds", "fixtures"] = "results"
+    # The others supplement a `results` source, and a scrape does not fail for want of them.
+    role: Literal["results", "odds", "fixtures", "shootouts"] = "results"
 
     def for_season(self, season: str) -> Self:
         """Return the source with `{year}` and the other placeholders filled in."""

@@ -13,9 +13,7 @@ from scoreline.ingest.reading import RowsBySeason
 from scoreline.ingest.revision import FEW_RESULTS, revise_file
 from scoreline.ingest.update import Ingested, Update, held_back
 from scoreline.sources.international_results import join_shootouts
-from scoreline.sources.records import ParsedSource
 from scoreline.sources.sites import Download
-from scoreline.sources.tabular import naming
 from scoreline.sources.urls import shown
 from scoreline.storage.details import SourceDetails
 from scoreline.storage.snapshots import keep_snapshot
@@ -29,12 +27,12 @@ def store_files(
     given: dict[str, list[Match]] = {}
     unused = []
     files = {source_key(one.source_url): one for one in downloads}
-    join_shootouts([_parsed(download) for download in files.values()])
+    join_shootouts([download.parsed for download in files.values()])
     for key, download in files.items():
-        if download.parse().shootout_winners and len(files) > 1:
+        if download.parsed.shootout_winners and len(files) > 1:
             keep_snapshot(update.store, download.source_url, download.content)
             continue
-        if not download.parse().matches:
+        if not download.parsed.matches:
             unused.append(f"{shown(download.source_url)} lists no matches")
             continue
         source, reading = update.read(download, season, stored=partial(_rows_beside, update, key))
@@ -60,11 +58,6 @@ def store_files(
             remarks.append(f"The season {name} is now empty, and was withdrawn")
     stored[-1].notices.extend(f"{remark}." for remark in remarks)
     return stored
-
-
-def _parsed(download: Download) -> ParsedSource:
-    with naming(shown(download.source_url)):
-        return download.parse()
 
 
 def _put_first(listings: list[Listing], stored: list[Listing]) -> list[Listing]:

@@ -4,7 +4,7 @@ import json
 import logging
 from collections.abc import Sequence
 from dataclasses import asdict
-from functools import cache, partial
+from functools import partial
 
 import pandas as pd
 
@@ -68,7 +68,7 @@ def ingest(
             date_order=date_order,
             encoding=encoding,
         )
-        return Download(source_url, content, cache(parse))
+        return Download(source_url, content, parse)
 
     if sources:
         locations = [*sources, *filter(None, map(shootouts_beside, sources))]
@@ -79,7 +79,8 @@ def ingest(
         _stored_head(update, season)
         return [update.commit(season, list)]
     season = season or current_season(competition)
-    return [Scrape(update, season).run(odds, download)]
+    has_options = any([accept, date_order, encoding, leagues, meetings])
+    return [Scrape(update, season).run(odds, download, reread=has_options)]
 
 
 def _check_meetings(meetings: int | None, competition: Competition, season: str | None) -> None:
@@ -117,7 +118,7 @@ def store_frame(
     cells = frame.astype(object).where(frame.notna(), None).itertuples(index=False)
     rows = [list(map(cell_text, row)) for row in (frame.columns, *cells)]
     parse = partial(parse_sheets, {"": rows}, jleague_labels(competition), date_order)
-    download = Download("DataFrame", json.dumps(rows).encode(), cache(parse))
+    download = Download("DataFrame", json.dumps(rows).encode(), parse)
     return store_files(Update(settings, competition), [download], season, strict=True)
 
 

@@ -205,6 +205,10 @@ def revise_scrape(
     versions = _Versions(new, competition)
     versions.pair_off(old, [*versions.same_occasion, *versions.edited])
     versions.carry_over()
+    # Shoot-outs are listed in a file of their own, which may be down.
+    for row, earlier in versions.earlier.items():
+        if earlier.shootout_winner and not versions.differ(row, earlier):
+            row.shootout_winner = row.shootout_winner or earlier.shootout_winner
     # Each of these pairs is a new row and the old row that stays in its place; either may be None.
     changes: list[tuple[Match | None, Match | None]] = [
         (None, row) for row in versions.missing(old) if _is_published(row)

@@ -14,9 +14,14 @@ from scoreline.ingest.revision import revise_odds, revise_scrape
 from scoreline.ingest.staleness import is_whole, rules_digest
 from scoreline.ingest.update import Ingested, Update, held_back
 from scoreline.sources.http import NotFoundError
+from scoreline.sources.international_results import join_shootouts
+from scoreline.sources.records import ParsedSource
 from scoreline.sources.sites import Download, SharedDownloads, location_of
 from scoreline.storage.details import SourceDetails
 from scoreline.storage.snapshots import keep_snapshot
+
+_KEYS_THAT_PICK_ROWS = {"calendar", "leagues", "listed_teams_only"}
+_WHAT_ROLES_ADD = {"odds": "odds", "shootouts": "shoot-outs"}
 
 _shared_files = SharedDownloads()
 
@@ -37,8 +42,11 @@ class Scrape:
         self.losses: dict[str, ScorelineError] = {}
         self.readings: dict[str, tuple[SourceDetails, list[Match]]] = {}
 
-    def run(self, odds: bool, fetch: Fetch) -> Ingested:
-        """Store what could be read, and then raise if no results could be, or if a loss waits."""
+    def run(self, odds: bool, fetch: Fetch, *, reread: bool) -> Ingested:
+        """Store what could be read, and then raise if no results could be, or if a loss waits.
+
+        With `reread`, pages are parsed even if they are the same as last time.
+        """
         update, name, head = self.update, self.competition.name, self.head
         located = {one: location_of(one, update.settings) for one in self.sources}
         wanted = {
@@ -56,17 +64,19 @@ class Scrape:
         inputs = fingerprint(
             version("scoreline"),
             rules_digest(self.competition, self.season),
+            self.competition.declared.model_dump(include=_KEYS_THAT_PICK_ROWS),
             [source.model_dump() for source in downloads],
             *(download.content for download in downloads.values()),
         )
-        is_plain = not (update.accept or update.meetings or update.leagues)
         # A row that waits needs this reading even if the page is the same as last time.
-        is_repeat = head and is_plain and head.details.inputs == inputs and not head.details.held
+        is_repeat = head and head.details.inputs == inputs and not (head.details.held or reread)
         if head and is_repeat and is_whole(update.store, head):
             self._raise_or_remark(results)
             return update.ingested(head)
+        shootouts = self._read_shootouts(downloads)
         for source, download in downloads.items():
-            self._read(source, download)
+            if source.role != "shootouts":
+                self._read(source, download, shootouts)
         is_complete = not any(source in self.failures for source in downloads)
         has_matches = any(details.role != "odds" for details, _ in self.readings.values())
         self._order = [
@@ -95,8 +105,20 @@ class Scrape:
                 self.failures[source] = error
         return downloads
 
-    def _read(self, source: Source, download: Download) -> None:
+    def _read_shootouts(self, downloads: dict[Source, Download]) -> list[ParsedSource]:
+        lists = []
+        for source, download in downloads.items():
+            if source.role == "shootouts":
+                keep_snapshot(self.update.store, download.source_url, download.content)
+                try:
+                    lists.append(download.parsed)
+                except InputError as error:
+                    self.failures[source] = error
+        return lists
+
+    def _read(self, source: Source, download: Download, shootouts: list[ParsedSource]) -> None:
         try:
+            join_shootouts([download.parsed, *shootouts])
             details, reading = self.update.read(download, self.season, source.role)
         except InputError as error:
             # A list of the coming days' fixtures often has none of this league or season.
@@ -141,5 +163,5 @@ class Scrape:
         if self.losses:
             raise next(iter(self.losses.values()))
         for source, error in self.failures.items():
-            missed = "odds" if source.role == "odds" else "matches from one source"
+            missed = _WHAT_ROLES_ADD.get(source.role, "matches from one source")
             self.update.remarks[self.season].append(f"No new {missed}: {error}.")

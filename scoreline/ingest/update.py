@@ -74,8 +74,8 @@ class Update:
         stored: StoredRows = lambda _: (),
     ) -> tuple[SourceDetails, RowsBySeason]:
         """Parse a page or file. `role` is given for a source that the competition declares."""
+        parsed = download.parsed
         with naming(shown(download.source_url)):
-            parsed = download.parse()
             reading = read_seasons(
                 parsed, self.competition, season, self.today, self.leagues, stored
             )

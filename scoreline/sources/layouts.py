@@ -41,13 +41,13 @@ def parse_source(
 ) -> ParsedSource:
     """Return the matches in a page or file.
 
-    `expected` is the layout that a site should have sent, and `accepts` picks J.League rows.
+    `expected` is the kind of a declared source, and `accepts` picks J.League rows.
     """
     if not content.strip():
         raise InputError("it is empty; expected a page or a table of matches")
     if expected not in ("jleague", "wikipedia") and not is_markup(content):
         return _parse_file(content, expected, accepts, date_order, encoding)
-    if expected not in (None, "file", "jleague", "wikipedia"):
+    if expected in ("football-data", "openfootball", "github"):
         kind = "an openfootball file" if expected == "openfootball" else "a CSV file of results"
         raise InputError(f"expected {kind}, not a web page; the site may be down")
     if expected != "wikipedia":

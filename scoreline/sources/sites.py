@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import cached_property
 from urllib.parse import urlencode
 
 from cachetools import TTLCache
@@ -12,6 +13,8 @@ from scoreline.errors import FetchError, InputError
 from scoreline.settings import Settings
 from scoreline.sources import wikipedia
 from scoreline.sources.records import ParsedSource
+from scoreline.sources.tabular import naming
+from scoreline.sources.urls import shown
 
 _SHARED_SECONDS = 900
 
@@ -21,7 +24,12 @@ class Download:
     source_url: str
     content: bytes
     # Parsing is put off, because content that was stored last time need not be parsed at all.
-    parse: Callable[[], ParsedSource]
+    parser: Callable[[], ParsedSource]
+
+    @cached_property
+    def parsed(self) -> ParsedSource:
+        with naming(shown(self.source_url)):
+            return self.parser()
 
 
 def location_of(source: Source, settings: Settings) -> str | None:

@@ -289,3 +289,54 @@ def test_spellings_of_unlisted_teams(run, store, tmp_path, pairs, teams, slips):
     (ingested,) = run("mine", None, path, sport="football")
     assert set(store.read("teams")["team"]) == teams
     assert sum("misspelt" in notice for notice in ingested.notices) == slips
+
+
+def test_a_scrape_of_the_internationals_joins_the_shootouts(run, site, store):
+    folder = "/martj42/international_results/master"
+    heading = b"date,home_team,away_team,winner,first_shooter\n"
+    site.pages[f"{folder}/results.csv"] = (
+        b"date,home_team,away_team,home_score,away_score,tournament,city,country,neutral\n"
+        b"2024-07-05,Portugal,France,0,0,UEFA Euro,Hamburg,Germany,TRUE\n"
+    )
+    for shootouts, winner, notices in [
+        (heading + b"2024-07-01,Portugal,Slovenia,Portugal,\n", None, 0),
+        (heading + b"2024-07-05,Portugal,France,France,France\n", "away", 0),
+        (Reply(status=503), "away", 1),
+        (b"<html>Busy</html>", "away", 1),
+    ]:
+        site.pages[f"{folder}/shootouts.csv"] = shootouts
+        (ingested,) = run("international", "2024")
+        assert store.read_arrow("matches")["shootout_winner"].to_pylist() == [winner]
+        assert sum("No new shoot-outs" in notice for notice in ingested.notices) == notices
+
+
+def test_a_declared_url_may_be_a_page_with_a_table(league, site):
+    site.pages["/results"] = (
+        b"<html><table><tr><th>Date<th>Home<th>Score<th>Away"
+        b"<tr><td>2024-03-01<td>Ash<td>2-1<td>Elm</table></html>"
+    )
+    source = f'{{kind = "url", location = "{site.url}/results"}}'
+    league.save(f'sport = "football"\nsources = [{source}]', "mine.toml")
+    ingest(site.settings, league.competition, "2024")
+    assert league.results() == ["2024-03-01 Ash 2-1 Elm"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('leagues = ["North"]', 'leagues = ["North", "South"]'),
+        ('leagues = ["*"]\nlisted_teams_only = true', 'leagues = ["*"]'),
+    ],
+)
+def test_an_unchanged_source_is_read_again_when_other_rows_are_wanted(league, before, after):
+    feed = "league,date,home,away,score\nNorth,2024-03-01,Ash,Elm,1-0\nSouth,2024-03-02,Fir,Oak,2-0"
+    teams = "\nteams = {Ash = {}, Elm = {}}"
+    assert league.declare(before + teams, feeds=["feed.csv"]).scrape(feed).played == 1
+    assert league.declare(after + teams, feeds=["feed.csv"]).scrape(feed).played == 2
+
+
+def test_an_unchanged_source_is_read_again_in_another_date_order(league):
+    feed = "date,home,away,score\n03/04/2024,Ash,Elm,1-0"
+    league.declare(feeds=["feed.csv"]).scrape(feed, date_order="month")
+    league.scrape(feed, date_order="day")
+    assert league.results() == ["2024-04-03 Ash 1-0 Elm"]
