@@ -61,7 +61,7 @@ class Calendar:
         day = dt.date(date.year, date.month, date.day)
         for season in reversed(self._starting_in(day.year - 1) + self._starting_in(day.year)):
             turnover = self._day(season, "turnover")
-            # Unless the next turns over first, a season lasts a year, or until its last is out.
+            # Unless the next begins first, a season lasts a year, or to the end of its last year.
             within_a_year = day < turnover.replace(year=turnover.year + 1)
             if turnover <= day and (within_a_year or day.year <= turnover.year + is_split(season)):
                 return season
@@ -85,6 +85,7 @@ class Calendar:
         return dt.date.fromisoformat(f"{start_year(season)}-{month_day}")
 
     def _starting_in(self, year: int, like: str = "") -> list[str]:
+        """Return the seasons that start in `year`. With no eras, one is spelt as `like` is."""
         if not self.eras:
             return [split_season(year) if is_split(like) else str(year)]
         found = set()

@@ -44,7 +44,8 @@ def load_competition(name: str, user_folder: Path, sport: str | None = None) -> 
     return _assembled(name, sport, tuple(paths), tuple(map(_content, paths)))
 
 
-# A nightly run asks for each competition dozens of times. An edited file has other `contents`.
+# A nightly run asks for each competition dozens of times.
+# `contents` is only part of the cache's key, so that an edited file is read again.
 @lru_cache(maxsize=256)
 def _assembled(
     name: str, sport: str | None, paths: tuple[Path, ...], contents: tuple[bytes, ...]
@@ -187,6 +188,7 @@ def _validate(content: dict[str, Any], path: Path) -> CompetitionFile:
 
 
 def competition_named(name: str) -> str:
+    """Return a name as it is stored: `Premier League` becomes `premier-league`."""
     return re.sub(r"[\s_]+", "-", name.strip().lower())
 
 

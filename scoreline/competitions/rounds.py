@@ -51,7 +51,7 @@ class KnockoutRound:
 
     @property
     def pots(self) -> dict[Slot, list[int]]:
-        """The slots that every origin in a pot goes to, by pot. A fixed slot is a pot of one."""
+        """The positions of the slots that each pot fills. A fixed slot is a pot of one."""
         sharing: dict[Slot, list[int]] = {}
         for position, slot in enumerate(self.slots):
             sharing.setdefault(slot, []).append(position)
@@ -81,7 +81,7 @@ def plan_rounds(stages: Sequence[Stage]) -> list[KnockoutRound]:
         try:
             first_tie = sum(each.ties for each in rounds) + 1
             rounds.append(KnockoutRound(stage, _slots(stage, rounds), first_tie, winner))
-            _check(rounds[-1])
+            _check_round(rounds[-1])
         except NoTable as error:
             raise NoTable(f"{stage.name}: {error}") from None
     return rounds
@@ -120,12 +120,9 @@ def _slots(stage: Knockout, earlier: list[KnockoutRound]) -> tuple[Slot, ...]:
     last = main[-1] if main else None
     if stage.ties:
         return tuple(_slot(text, last, earlier) for tie in stage.ties for text in tie)
+    winners = [(Origin("winner", last.name, tie + 1),) for tie in range(last.ties)] if last else []
     pool: list[Slot] = [
-        *(
-            (Origin("winner", last.name, tie + 1),)
-            for tie in range(last.ties if last else 0)
-            if last
-        ),
+        *winners,
         *(_slot(text, last, earlier) for text in stage.entrants),
         *((Origin("newcomer", stage.name, each + 1),) for each in range(stage.newcomers)),
     ]
@@ -161,7 +158,7 @@ def _slot(text: str, last: KnockoutRound | None, earlier: list[KnockoutRound]) -
     return tuple(Origin(kind, source.name, tie) for tie in ties)
 
 
-def _check(each: KnockoutRound) -> None:
+def _check_round(each: KnockoutRound) -> None:
     open_slots = [each.slots[position] for position in each.best_placed]
     contenders = {origin for slot in open_slots for origin in slot}
     entries = Counter([*contenders, *(origin for pot in each.pots for origin in pot)])

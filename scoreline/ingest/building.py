@@ -42,7 +42,7 @@ class SeasonDraft:
     previous: Sequence[Match] = ()
     # This maps the other seasons' spellings to their teams.
     names_elsewhere: Callable[[], Mapping[str, str]] = dict
-    # Those rows are marked as accepted that would otherwise be held, unless they are in doubt.
+    # This accepts the rows that would be held back, except those whose result is in doubt.
     accept: bool = False
 
     def __post_init__(self) -> None:
@@ -147,6 +147,7 @@ class SeasonDraft:
         return [row for row in rows if row not in held]
 
     def _join(self, listing: Listing, rows: list[Match], meetings: int | None) -> None:
+        """Add a source's rows to the matches of the sources that rank above it."""
         source = listing.source
         takes_playoffs = source.role != "odds" or not self.matches
         known = recognise(rows, self.matches, meetings)

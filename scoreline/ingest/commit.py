@@ -66,10 +66,10 @@ def season_digest(season: SeasonDraft, details: MatchesDetails) -> str:
     def content(rows: Sequence[Match]) -> list[object]:
         return [values[:_URL] + values[_URL + 1 :] for values in map(values_of, rows)]
 
-    passing = {"source_url", "fetched_at", "sha256", "revision"}
+    volatile = {"source_url", "fetched_at", "sha256", "revision"}
     parts: list[object] = []
     for listing in sorted(season.listings, key=lambda listing: listing.key):
-        parts += [listing.key, listing.source.model_dump(exclude=passing), content(listing.rows)]
+        parts += [listing.key, listing.source.model_dump(exclude=volatile), content(listing.rows)]
     facts = details.model_dump(exclude={"sources", "inputs"})
     return fingerprint(facts, sorted(season.notices), content(season.matches), *parts)
 
@@ -81,7 +81,7 @@ def season_change(
     details: MatchesDetails,
     digest: str,
 ) -> Change:
-    """Return every table of the season."""
+    """Return the season's tables, ready to commit."""
     matches = to_arrow(season.matches, MATCHES)
     rules = rules_with(season.competition, season.name, details)
     standings, no_table = standing_tables(MATCHES.to_frame(matches), rules)

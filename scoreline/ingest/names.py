@@ -80,7 +80,7 @@ def _same_teams(
 ) -> Iterator[tuple[str, str]]:
     """Yield a name in `rows` and one in `others` whose matches show them to be one team."""
     here, there = teams_of(rows), teams_of(others)
-    if here <= there and there <= here:
+    if here == there:
         return
     own, theirs = _TeamMatches(rows), _TeamMatches(others)
     candidates = []

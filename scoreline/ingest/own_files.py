@@ -35,7 +35,9 @@ def store_files(
         if not download.parsed.matches:
             unused.append(f"{shown(download.source_url)} lists no matches")
             continue
-        source, reading = update.read(download, season, stored=partial(_rows_beside, update, key))
+        source, reading = update.read(
+            download, season, stored=partial(_other_stored_rows, update, key)
+        )
         given[source.source_url] = [row for rows in reading.seasons.values() for row in rows]
         for name, listing in _revise(update, source, reading, season).items():
             replacements[name].insert(0, listing)
@@ -65,16 +67,18 @@ def _put_first(listings: list[Listing], stored: list[Listing]) -> list[Listing]:
     return [*listings, *(listing for listing in stored if listing.key not in keys)]
 
 
-def _rows_beside(update: Update, key: str, rows: Sequence[Match]) -> list[Match]:
+def _other_stored_rows(update: Update, key: str, rows: Sequence[Match]) -> list[Match]:
     """Return the stored rows that say how seasons run, without those that `rows` restate."""
-    restated = {fact for row in rows for fact in _facts(row)}
+    restated = {fact for row in rows for fact in _identifying_facts(row)}
     beside = []
     for name, head in update.heads.items():
         for listing in update.listings(head):
             if listing.key != key or _keeps_its_name(update, name, listing.rows):
                 beside += listing.rows
             else:
-                beside += [row for row in listing.rows if restated.isdisjoint(_facts(row))]
+                beside += [
+                    row for row in listing.rows if restated.isdisjoint(_identifying_facts(row))
+                ]
     return beside
 
 
@@ -90,7 +94,7 @@ def _keeps_its_name(update: Update, name: str, rows: Sequence[Match]) -> bool:
     return bool(update.store.heads("fits", update.competition.name, name))
 
 
-def _facts(row: Match) -> tuple[object, ...]:
+def _identifying_facts(row: Match) -> tuple[object, ...]:
     """Return facts of which a row keeps at least one when any one of its cells is corrected."""
     return (row.home, row.away, row.score), (row.home, row.date), (row.away, row.date)
 

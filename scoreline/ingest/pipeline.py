@@ -77,7 +77,7 @@ def ingest(
         # With no site to scrape, these options can only be meant for what is stored.
         season = season or max(update.heads, key=season_order)
         _stored_head(update, season)
-        return [update.commit(season, list)]
+        return [update.commit(season)]
     season = season or current_season(competition)
     has_options = any([accept, date_order, encoding, leagues, meetings])
     return [Scrape(update, season).run(odds, download, reread=has_options)]
@@ -133,7 +133,7 @@ def refresh(settings: Settings, competition: Competition, season: str) -> Ingest
         raise StoreError(
             f"the matches of {competition.name} {season} are damaged; ingest them again"
         )
-    return update.commit(season, list, head.details.inputs)
+    return update.commit(season, inputs=head.details.inputs)
 
 
 def remove(

@@ -17,7 +17,8 @@ from scoreline.errors import InputError
 from scoreline.ingest.match import LEAGUE, PLAYOFF, Match, Notice, by_pair, some_of, teams_of
 from scoreline.ingest.mixed_files import own_records
 from scoreline.ingest.revision import FEW_RESULTS
-from scoreline.ingest.seasons import split_seasons
+from scoreline.ingest.seasons import group_by_season
+from scoreline.sources import international_results
 from scoreline.sources.records import MatchRecord, ParsedSource
 from scoreline.sports import SPORTS
 
@@ -76,7 +77,7 @@ def read_seasons(
             unread.append(f"{fault}.")
             continue
         row.doubt = row.doubt or _fault_in_result(row, competition.sport, today)
-        if record.venue_country and parsed.layout != "international-results":
+        if record.venue_country and parsed.layout != international_results.LAYOUT:
             _place_in_country(row, listed(record.venue_country), listed)
         if row.has_result and not row.date:
             row.first_seen = today
@@ -88,7 +89,7 @@ def read_seasons(
 
     if competition.declared.listed_teams_only:
         rows = _among_listed_teams(rows, listed, notes)
-    seasons = split_seasons(rows, competition, season, parsed.layout, partial(stored, rows))
+    seasons = group_by_season(rows, competition, season, parsed.layout, partial(stored, rows))
     if season and season not in seasons:
         found = " to ".join(dict.fromkeys([min(seasons), max(seasons)]))
         raise InputError(f"expected the season {season}, but its matches are from {found}")

@@ -36,6 +36,7 @@ class _Versions:
 
     def __init__(self, new: Sequence[Match], competition: Competition) -> None:
         self.new = new
+        # This maps each new row to its old version.
         self.earlier: dict[Match, Match] = {}
         self.team = team = cache(lambda name: competition.teams.canonical(name) or bare(name))
 
@@ -63,7 +64,7 @@ class _Versions:
             lambda row: row.date and (team(row.away), row.date),
         ]
 
-    def found(self, old: Iterable[Match], key: Key) -> dict[Match, Match]:
+    def pairs_by(self, old: Iterable[Match], key: Key) -> dict[Match, Match]:
         """Return the pairs that `key` would add, without adding them."""
         waiting: dict[Hashable, deque[Match]] = defaultdict(deque)
         for row in self.missing(old):
@@ -76,9 +77,10 @@ class _Versions:
 
     def pair_off(self, old: Sequence[Match], keys: Iterable[Key]) -> None:
         for key in keys:
-            self.earlier |= self.found(old, key)
+            self.earlier |= self.pairs_by(old, key)
 
     def missing(self, old: Iterable[Match]) -> list[Match]:
+        """Return the old rows of which no new version has been found."""
         paired = set(self.earlier.values())
         return [row for row in old if row not in paired]
 
@@ -107,7 +109,9 @@ def revise_file(
     versions.pair_off(last + earlier, versions.same_occasion)
 
     def repeated(rows: Sequence[Match]) -> int:
-        return len(rows) - len(versions.missing(rows)) + len(versions.found(rows, versions.redated))
+        return (
+            len(rows) - len(versions.missing(rows)) + len(versions.pairs_by(rows, versions.redated))
+        )
 
     replaced: list[Match] = []
     if (
@@ -128,7 +132,7 @@ def revise_file(
     kept = set(versions.missing(old)).difference(gone)
     # A fixture that was kept gives way to its result, whenever that was played.
     owed = [row for row in old if row in kept and not row.has_result]
-    for row, fixture in versions.found(owed, lambda r: (r.season, versions.ground(r))).items():
+    for row, fixture in versions.pairs_by(owed, lambda r: (r.season, versions.ground(r))).items():
         if row.has_result or fixture.status == "postponed":
             versions.earlier[row] = fixture
     versions.carry_over()
@@ -146,13 +150,13 @@ def revise_file(
     pairs = [(now, was) for now, was in versions.earlier.items() if _is_published(was)]
     lost = [*filter(_is_published, gone), *(was for now, was in pairs if not now.has_result)]
     if changed := [
-        _change(*pair) for pair in pairs if pair[0].has_result and versions.differ(*pair)
+        _describe_change(*pair) for pair in pairs if pair[0].has_result and versions.differ(*pair)
     ]:
         revision.remarks.append(f"Results were corrected: {some_of(changed)}.")
     if len(lost) > FEW_RESULTS and not accept:
         # With `--accept` nothing counts as having scrolled out, so that would go as well.
         going = [*lost, *gone, *(row for row in old if row in scrolled_out and row in staying)]
-        revision.needs_accept = [_change(None, row) for row in dict.fromkeys(going)]
+        revision.needs_accept = [_describe_change(None, row) for row in dict.fromkeys(going)]
     elif lost:
         revision.remarks.append(f"Results were removed: {some_of(lost)}.")
     return revision
@@ -170,27 +174,24 @@ def _is_renamed(old: Sequence[Match], new: Sequence[Match]) -> bool:
 
 def _scrolled_out(old: Sequence[Match], versions: _Versions) -> list[Match]:
     """Return the rows that a file of only the latest weeks has left behind as it moved on."""
-    missing, redated = versions.missing(old), versions.found(old, versions.redated)
+    missing, redated = versions.missing(old), versions.pairs_by(old, versions.redated)
     dates = [row.date for row in versions.new if row.date]
     shared = [row.date for row in versions.earlier if row.date]
-    news = [
-        row.date
-        for row in versions.new
-        if row.date and row.has_result and not versions.earlier.get(row, _FIXTURE).has_result
+    had_result = {now for now, was in versions.earlier.items() if was.has_result}
+    new_result_dates = [
+        row.date for row in versions.new if row.date and row.has_result and row not in had_result
     ]
     results = [was.date for was in versions.earlier.values() if was.date and was.has_result]
     latest = max(results, default=dt.date.min)
-    if not shared or max(news, default=dt.date.min) <= latest or 2 * len(redated) > len(old):
+    has_moved_on = any(date > latest for date in new_result_dates)
+    if not shared or not has_moved_on or 2 * len(redated) > len(old):
         return []
     first, last = min(dates), dt.date.max if 2 * len(missing) <= len(old) else max(dates)
     outside = [row for row in missing if row.date and not first <= row.date <= last]
     # Rows that all come back, with their scores or among the weeks already read, were misdated.
-    moved = versions.found(outside, versions.ground).items()
+    moved = versions.pairs_by(outside, versions.ground).items()
     misdated = {was for now, was in moved if now.date and now.date <= latest}
     return [] if set(outside) <= {*misdated, *redated.values()} else outside
-
-
-_FIXTURE = Match("", "")
 
 
 def revise_scrape(
@@ -201,7 +202,10 @@ def revise_scrape(
     today: dt.date,
     accept: bool,
 ) -> Revision:
-    """Take a site's news at once, and its changes to published results when it repeats them."""
+    """Take a site's new results at once, and its changes to published ones when it repeats them.
+
+    `waited` describes the changes that were held back at the last reading.
+    """
     versions = _Versions(new, competition)
     versions.pair_off(old, [*versions.same_occasion, *versions.edited])
     versions.carry_over()
@@ -213,6 +217,7 @@ def revise_scrape(
     changes: list[tuple[Match | None, Match | None]] = [
         (None, row) for row in versions.missing(old) if _is_published(row)
     ]
+    # A suspect row waits until it is corrected, and a surprising one until it is repeated.
     suspect, surprising = [], []
     misspelt, league_is_full = _new_spellings(old, new, versions, competition)
     for now in new:
@@ -220,28 +225,36 @@ def revise_scrape(
         if now.doubt and not (was and _is_published(was)):
             continue
         if now.doubt or (
-            was and (_is_early(now, was, today) or league_is_full & (now in misspelt))
+            was and (_is_early(now, was, today) or (league_is_full and now in misspelt))
         ):
             suspect.append((now, was))
         elif was and _is_published(was):
             changes += [(now, was)] if versions.differ(now, was) else []
-        elif (now in misspelt and not league_is_full) or (old and _is_freak(now, competition)):
+        elif (now in misspelt and not league_is_full) or (
+            old and _is_freak_score(now, competition)
+        ):
             surprising.append((now, was))
 
     held, fixtures = [], []
     is_large_loss = len(changes) > FEW_RESULTS and not accept
     if is_large_loss:
-        held = suspect + changes + [pair for pair in surprising if _change(*pair) not in waited]
+        held = (
+            suspect
+            + changes
+            + [pair for pair in surprising if _describe_change(*pair) not in waited]
+        )
         # A page that has lost results has most likely lost its fixtures by the same fault.
         fixtures = [row for row in versions.missing(old) if not _is_published(row)]
     elif not accept:
-        held = suspect + [pair for pair in surprising + changes if _change(*pair) not in waited]
+        held = suspect + [
+            pair for pair in surprising + changes if _describe_change(*pair) not in waited
+        ]
     refused = {now for now, _ in held}
     rows = [row for row in new if row not in refused] + [was for _, was in held if was] + fixtures
-    revision = Revision(rows, waiting=[_change(*pair) for pair in held])
+    revision = Revision(rows, waiting=[_describe_change(*pair) for pair in held])
     if is_large_loss:
-        revision.needs_accept = revision.waiting + [_change(None, row) for row in fixtures]
-    if taken := [_change(*pair) for pair in changes if pair not in held]:
+        revision.needs_accept = revision.waiting + [_describe_change(None, row) for row in fixtures]
+    if taken := [_describe_change(*pair) for pair in changes if pair not in held]:
         revision.remarks.append(f"Results were corrected: {some_of(taken)}.")
     return revision
 
@@ -279,13 +292,13 @@ def _is_early(now: Match, was: Match, today: dt.date) -> bool:
     return is_ahead and now.status == "played" and now.date is None
 
 
-def _is_freak(row: Match, competition: Competition) -> bool:
+def _is_freak_score(row: Match, competition: Competition) -> bool:
     """Say whether an undated score, which no date can expose as false, is too high to trust."""
     highest = max(row.home_score or 0, row.away_score or 0)
     return row.date is None and 3 * highest > SPORTS[competition.sport].highest_score
 
 
-def _change(now: Match | None, was: Match | None) -> str:
+def _describe_change(now: Match | None, was: Match | None) -> str:
     if now and was:
         return f"{was} becomes {now}"
     return f"{now} is added" if now else f"{was} goes"

@@ -39,6 +39,7 @@ class Scrape:
         self.competition, self.head = self.update.competition, self.update.heads.get(self.season)
         self.sources = self.competition.sources(self.season)
         self.failures: dict[Source, ScorelineError] = {}
+        # These sources would lose too many results, and so wait for `--accept`.
         self.losses: dict[str, ScorelineError] = {}
         self.readings: dict[str, tuple[SourceDetails, list[Match]]] = {}
 
@@ -79,13 +80,12 @@ class Scrape:
                 self._read(source, download, shootouts)
         is_complete = not any(source in self.failures for source in downloads)
         has_matches = any(details.role != "odds" for details, _ in self.readings.values())
-        self._order = [
-            source_key(source_url_of(at, update.settings)) for at in located.values() if at
-        ]
+        order = [source_key(source_url_of(at, update.settings)) for at in located.values() if at]
         ingested = None
         if has_matches or (head and self.readings):
             # A source that failed to parse must fail again next time, and not pass as unchanged.
-            ingested = update.commit(self.season, self._edit, inputs if is_complete else "partial")
+            edit = partial(self._revised, order)
+            ingested = update.commit(self.season, edit, inputs if is_complete else "partial")
         self._raise_or_remark(results)
         assert ingested is not None
         ingested.notices[:0] = [r for r in update.remarks[self.season] if r not in ingested.notices]
@@ -99,6 +99,7 @@ class Scrape:
                 if source.role == "results" and source.kind != "github":
                     downloads[source] = get()
                 else:
+                    # These files hold many seasons, so one download serves them all.
                     key = self.update.store.location, self.competition.name, place
                     downloads[source] = _shared_files.get(key, self.season, get)
             except (FetchError, InputError) as error:
@@ -130,8 +131,8 @@ class Scrape:
         else:
             self.readings[source_key(details.source_url)] = details, reading.seasons[self.season]
 
-    def _edit(self, stored: list[Listing]) -> list[Listing]:
-        """Revise each source that was read, and put the declared ones first, in their order."""
+    def _revised(self, order: list[str], stored: list[Listing]) -> list[Listing]:
+        """Revise each source that was read, and put the keys in `order` first."""
         update, listings = self.update, {listing.key: listing for listing in stored}
         for key, (source, rows) in self.readings.items():
             old = listings.get(key) or Listing(SourceDetails(source_url=source.source_url), [])
@@ -151,9 +152,7 @@ class Scrape:
             update.remarks[self.season] += revision.remarks
             if revision.needs_accept:
                 self.losses[key] = held_back(source, revision.needs_accept)
-        return [
-            listings[key] for key in dict.fromkeys([*self._order, *listings]) if key in listings
-        ]
+        return [listings[key] for key in dict.fromkeys([*order, *listings]) if key in listings]
 
     def _raise_or_remark(self, results: list[Source]) -> None:
         if all(source in self.failures for source in results):

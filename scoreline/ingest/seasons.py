@@ -34,7 +34,7 @@ _USUAL_STEP = 31
 _EARLIEST_START, _LATEST_START = (6, 21), (11, 30)
 
 
-def split_seasons(
+def group_by_season(
     rows: Sequence[Match],
     competition: Competition,
     season: str | None,
@@ -49,11 +49,13 @@ def split_seasons(
     label = ""
     for row in rows:
         # People write a season once, above or beside its matches.
-        is_below = not competition.has_calendar and _name_labelled(label, [row], competition, True)
-        label = row.season or (label if is_below else "")
+        inherits = not competition.has_calendar and any(
+            not row.date or _fits(row.date, name, competition) for name in _seasons_meant_by(label)
+        )
+        label = row.season or (label if inherits else "")
         labelled[label].append(row)
     for label, group in labelled.items():
-        name = _name_labelled(label, group, competition)
+        name = _season_of_label(label, group, competition)
         for row in group:
             row.season = name or ""
 
@@ -61,19 +63,19 @@ def split_seasons(
         season_of = cache(_season_by_date(dated, competition, season, layout, stored))
         for row in dated:
             row.season = season_of(row.date)
-        _recall_strays(dated)
+        _doubt_lone_years(dated)
     names = sorted({row.season for row in rows} - {""}, key=season_order)
     seasons = defaultdict(list)
     for row in rows:
         row.season = row.season or _undated_season(row, season, names)
         seasons[row.season].append(row)
     if not season:
-        _disband_mistyped(seasons, competition)
+        _merge_mistyped_seasons(seasons, competition)
     return {name: seasons[name] for name in sorted(seasons, key=season_order)}
 
 
 @cache
-def _readings_of(label: str) -> list[str]:
+def _seasons_meant_by(label: str) -> list[str]:
     """Return the seasons that a label may mean: `1920` is a year, or a code for 2019-20."""
     texts = [label]
     if code := re.fullmatch(r"(\d\d)[-/]?(\d\d)", label):
@@ -85,12 +87,10 @@ def _readings_of(label: str) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _name_labelled(
-    label: str, rows: Sequence[Match], competition: Competition, quietly: bool = False
-) -> str | None:
+def _season_of_label(label: str, rows: Sequence[Match], competition: Competition) -> str | None:
     """Return the season that a label names, or None where the dates must decide."""
     dates = Counter(row.date for row in rows if row.date)
-    for name in (readings := _readings_of(label)):
+    for name in (candidates := _seasons_meant_by(label)):
         strays = {date for date in dates if not _fits(date, name, competition)}
         if 4 * sum(dates[date] for date in strays) > dates.total():
             continue
@@ -110,7 +110,7 @@ def _name_labelled(
             ):
                 _doubt_date(row, f"its date, {row.date}, is not in the season {label}")
         return competition.seasons(name)[0]
-    if readings and not quietly:
+    if candidates:
         around = median_low(dates.elements())
         raise InputError(
             f"matches around {around} are labelled as the season {label}; correct one or the other"
@@ -119,6 +119,7 @@ def _name_labelled(
 
 
 def _fits(date: dt.date, name: str, competition: Competition) -> bool:
+    """Say whether a match on that date could belong to the season called `name`."""
     year = start_year(name)
     if not competition.has_calendar:
         if is_split(name):
@@ -140,7 +141,7 @@ def _doubt_date(row: Match, reason: str) -> None:
     row.doubt, row.date, row.kickoff = reason, None, None
 
 
-def _recall_strays(rows: Sequence[Match]) -> None:
+def _doubt_lone_years(rows: Sequence[Match]) -> None:
     """In a file in order of date, doubt a lone row that only its year parts from a neighbour."""
     dated = [(row.date, row) for row in rows if row.date]
     steps = [(after - before).days for (before, _), (after, _) in pairwise(dated)]
@@ -168,7 +169,7 @@ def _undated_season(row: Match, season: str | None, dated: list[str]) -> str:
     raise InputError(f"nothing says which season {row.home} v {row.away} is in; {remedy}")
 
 
-def _disband_mistyped(seasons: dict[str, list[Match]], competition: Competition) -> None:
+def _merge_mistyped_seasons(seasons: dict[str, list[Match]], competition: Competition) -> None:
     """Move to the largest season those rows whose mistyped year would make a season of its own."""
     largest = max(seasons, key=lambda name: sum(not row.doubt for row in seasons[name]))
     for name, rows in list(seasons.items()):
@@ -182,6 +183,7 @@ def _disband_mistyped(seasons: dict[str, list[Match]], competition: Competition)
 
 
 def _is_far(name: str, seasons: dict[str, list[Match]]) -> bool:
+    """Say whether the season's first row is dated far from every row of the other seasons."""
     date = seasons[name][0].date
     others = [row.date for other, rows in seasons.items() if other != name for row in rows]
     # Several fixtures may open the next season, but not one after that.
@@ -203,7 +205,7 @@ def _season_by_date(
     if competition.has_calendar:
         return (lambda _: competition.season_of(middle)) if is_one else competition.season_of
     if season:
-        season_of = _by_gaps(rows, (), is_split(season))
+        season_of = _season_by_breaks(rows, (), is_split(season))
         found = set(map(season_of, set(dates)))
         is_all = is_short and (is_one or season not in found) and _fits(middle, season, competition)
         is_near = abs(middle.year - start_year(season) - is_split(season) / 2) <= 1
@@ -211,11 +213,11 @@ def _season_by_date(
     first, last = dates[0] - _LONGEST_SEASON, dates[-1] + _LONGEST_SEASON
     near = [match for match in stored() if match.date and first <= match.date <= last]
     # Only football-data's autumn-to-spring leagues come without a season column.
-    season_of = _by_gaps(rows, near, is_short and layout == "football-data")
+    season_of = _season_by_breaks(rows, near, is_short and layout == "football-data")
     return (lambda _: season_of(middle)) if is_one else season_of
 
 
-def _by_gaps(rows: Sequence[Match], stored: Sequence[Match], is_winter: bool) -> SeasonOf:
+def _season_by_breaks(rows: Sequence[Match], stored: Sequence[Match], is_winter: bool) -> SeasonOf:
     """Turn seasons over at New Year or in the summer break. A stored season keeps its name."""
     dated = [(match.date, match) for match in (*rows, *stored) if match.date]
     days = sorted({date for date, _ in dated})

@@ -112,7 +112,7 @@ class Update:
             return {team: team for team in teams} | self.heads[name].details.aliases
         return {}
 
-    def _names_beside(self, name: str) -> dict[str, str]:
+    def _names_in_other_seasons(self, name: str) -> dict[str, str]:
         names: dict[str, str] = {}
         for other in sorted({*self.heads, *self._built_names} - {name}, key=season_order):
             built = self._built_names.get(other)
@@ -140,7 +140,7 @@ class Update:
             self.today,
             self._meetings(name),
             stored_matches(self.store, head),
-            partial(self._names_beside, name),
+            partial(self._names_in_other_seasons, name),
             self.accept,
         )
         teams = {team: team for match in season.matches for team in match.pair}
@@ -148,15 +148,19 @@ class Update:
         return season
 
     def commit(
-        self, name: str, edit: Edit, inputs: str | None = None, draft: SeasonDraft | None = None
+        self,
+        name: str,
+        edit: Edit = list,
+        inputs: str | None = None,
+        draft: SeasonDraft | None = None,
     ) -> Ingested:
-        """Rebuild a season from its edited listings, and store it if anything is new.
+        """Rebuild a season from its listings, after any `edit`, and store it if anything is new.
 
         `inputs` is the digest of a scrape. A `draft` serves unless another writer came first.
         """
 
         def decide(head: MatchesCommit | None, _run_id: str) -> Change | None:
-            is_fresh = draft and head == self.heads.get(name)
+            is_fresh = head == self.heads.get(name)
             season = draft if draft and is_fresh else self._draft(name, head, edit)
             if not season.matches:
                 raise InputError(f"no source has a match of {name} that can be published yet")

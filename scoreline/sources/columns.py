@@ -226,14 +226,14 @@ def _told_by_values(rows: Rows, meanings: dict[int, Meaning]) -> dict[int, Meani
         heading = cell_at(rows[0], place)
         cells = Counter(filter(None, (cell_at(row, place) for row in rows[1:])))
         del cells[heading]
-        if name := _kind_of(heading, cells, named):
+        if name := _name_from_cells(heading, cells, named):
             told[place] = name, _LAST_RANK
     # Of several columns of dates, none is known to be the match's.
     dates = [place for place, (name, _) in told.items() if name == "date"]
     return {place: told[place] for place in told if len(dates) < 2 or place not in dates}
 
 
-def _kind_of(heading: str, cells: Counter[str], named: set[str]) -> str | None:
+def _name_from_cells(heading: str, cells: Counter[str], named: set[str]) -> str | None:
     def mostly(fits: Callable[[str], object]) -> bool:
         common = cells.most_common(100)
         return 2 * sum(n for cell, n in common if fits(cell)) > sum(n for _, n in common)

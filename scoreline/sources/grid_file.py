@@ -53,7 +53,7 @@ def _matches(
             if host == visitor:
                 continue
             try:
-                # A dash or a cross strikes out a pairing that is not played.
+                # A cross strikes out a pairing that is not played, but a dash is an empty cell.
                 if not cell or not _DIAGONAL.fullmatch(plain(cell)) or is_empty(cell):
                     yield read_result(cell).as_match(host, visitor)
             except DamagedColumnError:

@@ -22,7 +22,7 @@ CREDITS = {
     "wikipedia": "Wikipedia contributors, CC BY-SA 4.0",
     "football-data": "Football-Data.co.uk",
     "openfootball": "openfootball, public domain",
-    "international-results": "Mart Jürisoo's international football results, public domain",
+    international_results.LAYOUT: "Mart Jürisoo's international football results, public domain",
     "file": "Supplied directly, not scraped",
 }
 MOST_MATCH_ROWS = 250_000

@@ -34,8 +34,8 @@ def with_details(result: Result, row: Row, *, is_normal_time: bool) -> Result:
     if result.score:
         result = _with_shootout(_with_extra_time(result, row, is_normal_time), row)
     # Some exports put a word such as `Postponed` in place of the time or the outcome.
-    stand_ins = (row.get(name, "") for name in ("time", "result"))
-    words = [cell for cell in stand_ins if len(cell) > 1 and read_status(cell)]
+    other_cells = (row.get(name, "") for name in ("time", "result"))
+    words = [cell for cell in other_cells if len(cell) > 1 and read_status(cell)]
     statuses = [row.get("status", ""), *words]
     for name, cell in row.items():
         if name.startswith("is_") and (flag := as_flag(cell)) is not None:
@@ -143,7 +143,7 @@ def _with_extra_time(result: Result, row: Row, is_normal_time: bool) -> Result:
     if (extra := included or goals) and (any(extra) or any(_pair(row, "shootout") or ())):
         if included or not is_normal_time:
             normal = home - extra[0], away - extra[1]
-            return _after_extra_time(result, normal, (home, away), included or any(normal))
+            return _after_extra_time(result, normal, (home, away), bool(included or any(normal)))
         if (home or away) and extra[0] >= home and extra[1] >= away:
             doubt = f"{extra[0]}-{extra[1]} could be the score in extra time or after it"
             return result._replace(doubt=doubt)
@@ -157,11 +157,11 @@ def _with_extra_time(result: Result, row: Row, is_normal_time: bool) -> Result:
     return result
 
 
-def _after_extra_time(result: Result, normal: Score, final: Score, is_known: object) -> Result:
+def _after_extra_time(result: Result, normal: Score, final: Score, is_normal_known: bool) -> Result:
     if not all(0 <= before <= after for before, after in zip(normal, final, strict=True)):
         return result._replace(doubt="its score in extra time does not fit its other score")
     result = result._replace(home_score=final[0], away_score=final[1], extra_time=True)
-    return result._replace(normal_time_score=normal if is_known else None)
+    return result._replace(normal_time_score=normal if is_normal_known else None)
 
 
 def add_statistics(match: MatchRecord, row: Row) -> None:

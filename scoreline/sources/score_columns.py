@@ -222,11 +222,13 @@ def _read_pair(home: str, away: str) -> Result:
         with suppress(InputError):
             if not (result := read_result(text)).score or text != (home or away):
                 return result
+    # This raises if either cell is not a number.
     read_count(home), read_count(away)
     raise InputError("only one side has a score")
 
 
 def _fullness(result: Result) -> tuple[bool, int]:
+    """Rank a result by how much it says: an unusual status first, then its number of details."""
     return result.status not in ("played", "scheduled"), sum(field is not None for field in result)
 
 

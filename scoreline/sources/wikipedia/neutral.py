@@ -19,7 +19,7 @@ _HOSTED_TOURNAMENT = re.compile(
 )
 _EDITION = re.compile(r"(\d{4}) (?:Men's )?(FIFA World Cup|Rugby World Cup)")
 _STATE_WORDS = frozenset({"republic", "of", "west"})
-_SAID = re.compile(r"\((?:N|[Nn]eutral[^)]*|中立地?)\)")
+_MARKED_NEUTRAL = re.compile(r"\((?:N|[Nn]eutral[^)]*|中立地?)\)")
 _FINAL = re.compile(r"(?:^|, |grand |play.?off )final$", re.IGNORECASE)
 # Two clubs may share a ground; three "home" sides there in one round are its guests.
 _HOME_SIDES_AT_SHARED_EVENT = 3
@@ -40,7 +40,7 @@ def mark_neutral(entries: list[Entry], title: str, hosts: list[str]) -> list[str
         notes.append("The page names no host country, so unknown grounds are taken as neutral.")
     for entry in entries:
         match = entry.match
-        if _SAID.search(match.venue or ""):
+        if _MARKED_NEUTRAL.search(match.venue or ""):
             match.neutral = True
         elif (is_hosted or entry.home.nation) and (abroad := _is_abroad(entry)) is not None:
             match.neutral = abroad

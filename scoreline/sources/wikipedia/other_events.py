@@ -16,7 +16,9 @@ def drop_other_events(found: Blocks, title: str) -> None:
     """Drop a league page's cup ties and friendlies, and an internationals page's tour matches."""
     listed = found.boxes + found.rows
     if "internationals" in title:
-        if others := [one for one in listed if not (_is_test(one.home) and _is_test(one.away))]:
+        if others := [
+            one for one in listed if not (_is_full_nation(one.home) and _is_full_nation(one.away))
+        ]:
             _drop(found, others)
             found.notes.append(f"Matches left out as not between full nations: {len(others)}.")
         return
@@ -39,7 +41,7 @@ def drop_other_events(found: Blocks, title: str) -> None:
             found.notes.append(f"The matches under {chapter!r} are left out as another event's.")
 
 
-def _is_test(team: NamedTeam) -> bool:
+def _is_full_nation(team: NamedTeam) -> bool:
     is_reserve = any(_RESERVE_SIDE.search(name) for name in (team.name, team.article or ""))
     return not is_reserve and bool(team.nation or not team.article)
 

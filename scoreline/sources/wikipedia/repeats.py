@@ -166,6 +166,7 @@ def _not_in_boxes(cells: list[Entry], boxes: list[Entry], notes: list[str]) -> l
 
 
 def _settle(cell: Entry, box: Entry, notes: list[str]) -> None:
+    """Give a box with no score its cell's, or note that the two scores differ."""
     if None in box.score:
         if box.match.status == "postponed":
             box.match.date, box.match.time = cell.match.date, None
