@@ -35,13 +35,22 @@ def export_files(
     store: Store, folder: Path, file_format: FileFormat = "parquet", tables: Iterable[str] = ()
 ) -> dict[Path, int]:
     """Write every model's current run, one season at a time, and return the rows by file."""
-    written = {}
-    for table, parts in current_parts(store, tables_to_export(tables)).items():
+    parts, paths = current_parts(store, tables_to_export(tables)), {}
+    for table in parts:
         path = folder / f"{table.name}.{file_format}"
-        rows = (load_part(store, part, table.name) for part in parts)
         # A table that has been emptied must not leave its last export looking current.
-        if parts or path.exists():
-            written[path] = _replace(path, file_format, table.arrow_schema, rows)
+        if _is_export_of(table, path) or (parts[table] and not path.exists()):
+            paths[table] = path
+        elif parts[table]:
+            raise InputError(
+                f"{path} is in the way, and is not an earlier export; "
+                "move it, or choose another folder with --to"
+            )
+
+    written = {}
+    for table, path in paths.items():
+        rows = (load_part(store, part, table.name) for part in parts[table])
+        written[path] = _replace(path, file_format, table.arrow_schema, rows)
     return written
 
 
@@ -77,6 +86,20 @@ def load_part(store: Store, part: TablePart, table: str) -> pa.Table:
         return rows
     position = rows.schema.get_field_index("is_default")
     return rows.set_column(position, rows.field(position), pa.repeat(part.is_default, len(rows)))
+
+
+def _is_export_of(table: Table, path: Path) -> bool:
+    """Return whether the file has the table's columns, apart from any that were added since."""
+    try:
+        if path.suffix == ".parquet":
+            names = set(pq.read_schema(path).names)
+        else:
+            with path.open(encoding="utf-8-sig") as file:
+                names = {name.strip('"') for name in file.readline().strip().split(",")}
+    except (OSError, ValueError):
+        return False
+    required = {column.name for column in table.columns if not column.nullable}
+    return required <= names <= set(table.arrow_schema.names)
 
 
 def _replace(

@@ -2,6 +2,7 @@ import pytest
 
 from scoreline.baseball.pipeline import publish_example
 from scoreline.errors import InputError
+from scoreline.storage.commits import Scope
 from scoreline.storage.export import export_files
 from tests.support.leagues import invented_results
 from tests.support.pipeline import put
@@ -25,3 +26,24 @@ def test_the_rows_that_ingest_works_from_leave_only_when_named(settings, store, 
 def test_an_empty_store_says_what_to_run(store, tmp_path):
     with pytest.raises(InputError, match="run: scoreline nightly"):
         export_files(store, tmp_path / "out")
+
+
+@pytest.mark.parametrize("file_format", ["csv", "parquet"])
+def test_a_file_that_no_export_wrote_is_never_replaced(settings, store, tmp_path, file_format):
+    put(settings, results := invented_results(2020))
+    (folder := tmp_path / "mine").mkdir()
+    # The store has rows for the first of these tables, and none for the second.
+    matches, batters = (folder / f"{name}.{file_format}" for name in ("matches", "batters"))
+    for path in matches, batters:
+        getattr(results, f"to_{file_format}")(path, index=False)
+    mine = matches.read_bytes()
+
+    with pytest.raises(InputError, match=f"matches.{file_format} is in the way"):
+        export_files(store, folder, file_format)
+    assert [path.read_bytes() for path in folder.iterdir()] == [mine, mine]
+
+    matches.unlink()
+    assert export_files(store, folder, file_format)[matches] == 30
+    store.withdraw(Scope("matches", "woods", "2020"))
+    assert export_files(store, folder, file_format)[matches] == 0
+    assert batters.read_bytes() == mine
