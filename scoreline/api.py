@@ -14,6 +14,7 @@ import pandas as pd
 from scoreline.competitions.catalogue import load_competition
 from scoreline.competitions.competition import Competition
 from scoreline.competitions.stored import open_competition
+from scoreline.errors import InputError
 from scoreline.fitting.history import History
 from scoreline.fitting.plan import plan_fit
 from scoreline.fitting.posteriors import stored_posterior
@@ -57,7 +58,7 @@ class Fit:
         """Forecast two teams, given by any name or part of one. Strengths drift until `date`."""
         home, away = (self.competition.teams.find(t, self.posterior.teams) for t in (home, away))
         model, sport = stored_model(self.model, self.posterior), self.competition.sport
-        return predict_pairing(model, self.posterior, sport, home, away, neutral, date)
+        return predict_pairing(model, self.posterior, sport, home, away, neutral, _day(date))
 
     def matrix(self, home: str, away: str, neutral: bool = False) -> np.ndarray:
         """Return the probabilities by (home score, away score)."""
@@ -123,14 +124,21 @@ def table(
     season = season and str(season)
     supposed = [supposing] if isinstance(supposing, str) else supposing
     if as_of or supposed:
-        day = pd.Timestamp(as_of).date() if as_of else None
-        return computed_table(settings, chosen, season, model, day, supposed)
+        return computed_table(settings, chosen, season, model, _day(as_of), supposed)
     return answer_table(Store(settings.store), chosen, season, model)
 
 
 def _open(competition: str, store: str | Path | Store | None) -> tuple[Settings, Competition]:
     settings = load_settings(store.location if isinstance(store, Store) else store)
     return settings, open_competition(settings, competition)
+
+
+def _day(date: dt.date | str | None) -> dt.date | None:
+    """Read a day in ISO form only, since 04/03 is March to some users and April to others."""
+    try:
+        return dt.datetime.fromisoformat(str(date)).date() if date else None
+    except ValueError:
+        raise InputError(f"{date!r} is not a day in the form YYYY-MM-DD") from None
 
 
 def fit(

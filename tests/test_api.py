@@ -32,3 +32,11 @@ def test_arviz_reads_the_draws_and_agrees_with_the_gate():
 def test_a_frame_without_scores_is_refused_by_name():
     with pytest.raises(scoreline.ScorelineError, match=r"(?i)home"):
         scoreline.fit(pd.DataFrame({"a": [1], "b": [2]}))
+
+
+@pytest.mark.parametrize("day", ["04/03/2020", "yesterday"])
+def test_a_day_that_is_not_in_iso_form_is_refused(settings, day):
+    put(settings, invented_results(2020))
+
+    with pytest.raises(scoreline.ScorelineError, match="YYYY-MM-DD"):
+        scoreline.table("woods", model="classic", store=settings.store, as_of=day)
