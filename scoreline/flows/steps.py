@@ -33,7 +33,7 @@ def fit_in_order(
     order.prepare()
     running: dict[PrefectFuture[Fitted], FitJob] = {}
     fitted: dict[FitJob, Fitted] = {}
-    failed = []
+    failed: set[FitJob] = set()
     while running := running | {refit.submit(run.settings, j): j for j in order.get_ready()}:
         future = _first_done(running)
         job = running.pop(future)
@@ -41,12 +41,21 @@ def fit_in_order(
             fitted[job] = future.result()
             order.done(job)
         if outcome.error:
-            failed.append(job)
+            failed.add(job)
     for job in wanted:
         if job not in fitted and job not in failed:
-            cause = ScorelineError(f"it waits for {failed[0].competition.name} {failed[0].season}")
+            awaited = failed_behind(job, jobs, failed)
+            cause = ScorelineError(f"it waits for {awaited.competition.name} {awaited.season}")
             run.record_failure(job.competition.name, "fit", job.season, cause)
     return {job: fitted[job] for job in wanted if job in fitted}
+
+
+def failed_behind(job: FitJob, jobs: Mapping[FitJob, list[FitJob]], failed: set[FitJob]) -> FitJob:
+    """Return a failed job that `job` needs, directly or through others."""
+    needed = [job]
+    for each in needed:
+        needed += [other for other in jobs.get(each, ()) if other not in needed]
+    return next(each for each in needed if each in failed)
 
 
 def score_in_parallel(run: Run, seasons: Sequence[FitJob]) -> None:
