@@ -2,14 +2,14 @@
 
 import re
 
-# These are the outcomes that have a column in `projection_history`.
-CHANCES = {
-    "p_title": "Title",
-    "p_grand_slam": "Grand Slam",
-    "p_promotion": "Promoted",
-    "p_playoffs": "Play-offs",
-    "p_relegation_playoff": "Rel. play-off",
-    "p_relegation": "Relegated",
+# These are the columns of `projection_history` that hold a chance, with the outcome of each.
+OUTCOME_BY_COLUMN = {
+    "p_title": "title",
+    "p_grand_slam": "grand-slam",
+    "p_promotion": "promotion",
+    "p_playoffs": "playoffs",
+    "p_relegation_playoff": "relegation-playoff",
+    "p_relegation": "relegation",
 }
 
 _OUTCOME_LABELS = {
@@ -21,14 +21,6 @@ _OUTCOME_LABELS = {
     "europa-league": "Europa League",
     "conference-league": "Conference League",
     "supporters-shield": "Supporters' Shield",
-}
-
-# These are the values of `standings.state`.
-TABLE_STATES = {
-    "final": "Final table",
-    "in_progress": "Table",
-    "so_far": "Table so far",
-    "unofficial": "Totals, not the official table",
 }
 
 

@@ -39,17 +39,18 @@ def fit(
     from scoreline.storage.store import Store
 
     settings, chosen = opened(competition, store)
+    stored = Store(settings.store)
     if chosen.declared.ratings.is_pool and (pooled := History(settings, chosen).seasons):
         season = one_season(chosen, season) if season else pooled[-1]
     else:
-        season = latest_commit(Store(settings.store), "matches", chosen, season).season
+        season = latest_commit(stored, "matches", chosen, season).season
     mend_matches(settings, chosen, season)
     fitted = fit_step(settings, chosen, season, model, as_of)
     later = [] if as_of else seasons_that_follow(settings, chosen, season, model)
     refitted = [fit_step(settings, chosen, each, model) for each in later]
     print_fits([fitted, *(each for each in refitted if each.changed)])
     if not fitted.current:
-        folder = Store(settings.store).run_location(fitted.run_id)
+        folder = stored.run_location(fitted.run_id)
         say(f"A run with later results stays current. This one is in {folder}")
 
 

@@ -1,4 +1,4 @@
-"""Results go to standard output, and progress and errors to standard error."""
+"""Prints results to standard output, and progress to standard error."""
 
 import json
 import logging

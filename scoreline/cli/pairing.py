@@ -78,7 +78,7 @@ def _print_markets(markets: pd.DataFrame, prices: pd.DataFrame) -> None:
         )
         for row in shown.itertuples()
     ]
-    width = len(headers) - prices.empty
+    width = len(headers) - 1 if prices.empty else len(headers)
     title = "Markets (--json has them all)"
     print_table(title, headers[:width], [row[:width] for row in rows], left=(0, 1))
     if len(prices):

@@ -6,10 +6,15 @@ import pandas as pd
 
 from scoreline.cli.output import print_table, records, say
 from scoreline.queries.table import TableAnswer
-from scoreline.wording import CHANCES, TABLE_STATES, chance, outcome_label
+from scoreline.wording import OUTCOME_BY_COLUMN, chance, outcome_label
 
 _COLUMNS = {"rank": "#", "team": "Team", "played": "P", "won": "W", "drawn": "D", "lost": "L"}
 _COLUMNS |= {"scored": "For", "conceded": "Against", "difference": "Diff.", "points": "Pts"}
+_STATE_CAPTIONS = {
+    "final": "final table",
+    "so_far": "table so far",
+    "unofficial": "totals, not the official table",
+}
 
 
 def print_standings(title: str, answer: TableAnswer) -> None:
@@ -22,8 +27,8 @@ def print_standings(title: str, answer: TableAnswer) -> None:
     columns |= _chance_columns(answer)
 
     title = f"{title} {answer.season}"
-    if answer.state not in (None, "in_progress"):
-        title += f": {TABLE_STATES[answer.state or ''].lower()}"
+    if answer.state in _STATE_CAPTIONS:
+        title += f": {_STATE_CAPTIONS[answer.state]}"
     if answer.run and len(answer.ranks) + len(answer.chances):
         title += f", projected by {answer.run['model']} as of {answer.run['as_of']}"
     parts = rows.reindex(columns=["group", "section"]).astype(object).fillna("")
@@ -51,7 +56,7 @@ def table_as_json(competition: str, answer: TableAnswer) -> dict[str, Any]:
 
 
 def _chance_columns(answer: TableAnswer) -> dict[str, pd.Series]:
-    """Return each outcome's figures, but for a stage that is filled or one that repeats another."""
+    """Return a column for each outcome, unless it repeats another or is a filled stage."""
     teams, columns = answer.rows["team"], dict[str, pd.Series]()
     stages = {*answer.ties["stage"], *answer.rows.get("section", ())}
     for outcome, rows in answer.chances.groupby("outcome", sort=False):
@@ -62,9 +67,9 @@ def _chance_columns(answer: TableAnswer) -> dict[str, pd.Series]:
         if not (is_repeat or is_shown_elsewhere):
             columns[outcome_label(str(outcome))] = column
     # A run of an earlier release has no `chances`, and so nothing is known to be settled.
-    for name in CHANCES if answer.chances.empty else ():
-        if name in answer.rows:
-            columns[CHANCES[name]] = answer.rows[name].map(lambda p: chance(p, settled=False))
+    for name, outcome in OUTCOME_BY_COLUMN.items():
+        if answer.chances.empty and name in answer.rows:
+            columns[outcome_label(outcome)] = answer.rows[name].map(lambda p: chance(p, False))
     return {heading: column.replace("0%", "-") for heading, column in columns.items()}
 
 

@@ -1,4 +1,4 @@
-"""Play-by-play or event frequencies -> run expectancy and what follows from it."""
+"""Publish run expectancy and the other baseball tables, from play-by-play or event frequencies."""
 
 from pydantic import SecretStr
 

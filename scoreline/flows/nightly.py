@@ -8,7 +8,7 @@ from scoreline.flows.scraping import scrape_tonight
 from scoreline.flows.steps import fit_in_order, publish, score_in_parallel
 from scoreline.flows.supervision import Run, supervised
 from scoreline.operations.mending import mend_matches
-from scoreline.operations.nightly_plan import NightlyPlan, followed, known
+from scoreline.operations.nightly_plan import NightlyPlan, followed, known_names
 from scoreline.settings import load_settings
 
 
@@ -19,7 +19,7 @@ def nightly(
     """Scrape the current seasons, refit what changed, and publish."""
     settings = load_settings(store)
     names = followed(settings, competitions)
-    with supervised("nightly", settings, known(settings, names)) as run:
+    with supervised("nightly", settings, known_names(settings, names)) as run:
         # Every scrape comes before any fit, since one competition's fit may read another.
         plans = scrape_tonight(run, names, model)
         fitted = _fit(run, plans, model)

@@ -11,7 +11,7 @@ class Deployment(NamedTuple):
     flow: str
     name: str
     parameters: dict[str, Any]
-    # Without one, it runs on demand.
+    # A deployment with no schedule runs on demand.
     cron: str | None = None
     timezone: str = "UTC"
 
@@ -19,7 +19,7 @@ class Deployment(NamedTuple):
 def deployments(settings: Settings) -> list[Deployment]:
     competitions = [open_competition(settings, name) for name in followed(settings, None)]
     return [
-        # After the latest matches have ended, and clear of the hours when clocks change.
+        # By 04:30 the latest matches have ended, and any change of the clocks is over.
         *(
             Deployment("nightly", c.name, {"competitions": [c.name]}, "30 4 * * *", c.timezone)
             for c in competitions

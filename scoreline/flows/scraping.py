@@ -1,4 +1,4 @@
-"""The scrapes of a nightly run: the current seasons, and whatever their fits lean on."""
+"""The scrapes of a nightly run: the current seasons, and all that their fits start from."""
 
 import logging
 from collections.abc import Iterator
@@ -11,8 +11,8 @@ from scoreline.operations.nightly_plan import (
     NightlyPlan,
     football_data_offer,
     has_results,
-    leaned_on,
     plan_night,
+    rating_sources,
 )
 from scoreline.sources.http import NotFoundError
 from scoreline.tasks.matches import scrape
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 def scrape_tonight(run: Run, names: list[str], model: str | None) -> list[NightlyPlan]:
-    """Scrape `names` and what they lean on, and return the plans of those that can be fitted."""
+    """Scrape `names` and their rating sources, and return the plans that can be fitted."""
     plans, seen, offers = [], set(names), set()
     for name in names:
         with run.step(name, "scrape") as outcome:
@@ -30,7 +30,7 @@ def scrape_tonight(run: Run, names: list[str], model: str | None) -> list[Nightl
             offers.add(football_data_offer(run.settings, plan.competition))
             plan = _scrape_current(run, plan, model, outcome.notes)
             _scrape_earlier(run, plan, outcome.notes)
-            for other in leaned_on(run.settings, name):
+            for other in rating_sources(run.settings, name):
                 if other not in seen:
                     seen.add(other)
                     _scrape_lender(run, plan_night(run.settings, other), name, outcome.notes)
@@ -61,7 +61,7 @@ def _scrape_current(
 
 def _scrape_earlier(run: Run, plan: NightlyPlan, notes: list[str]) -> None:
     """Scrape the earlier seasons. The fit waits for one, unless the site has no such page."""
-    for season in plan.history:
+    for season in plan.missing:
         with _optional(plan.competition, season, notes, NotFoundError):
             scrape(run.settings, plan.competition, season, plan.uses_odds)
     for season in plan.incomplete:
@@ -73,7 +73,7 @@ def _scrape_earlier(run: Run, plan: NightlyPlan, notes: list[str]) -> None:
 
 
 def _scrape_lender(run: Run, plan: NightlyPlan, borrower: str, notes: list[str]) -> None:
-    """Scrape a competition that `borrower` leans on. If that fails, what is stored still serves."""
+    """Scrape a source of `borrower`'s ratings. If that fails, what is stored is still used."""
     if has_results(run.settings, plan.competition, plan.season):
         with run.step(borrower, f"scrape {plan.competition.name}"):
             with _optional(plan.competition, plan.season, notes, NotFoundError):

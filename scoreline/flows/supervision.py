@@ -20,7 +20,9 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Run:
-    # With the store's full path, which means the same in any worker's folder.
+    """One run of a flow: what it has published, and how each of its steps went."""
+
+    # These give the store's full path, which means the same in any worker's folder.
     settings: Settings
     fits: list[Fitted] = field(default_factory=list)
     baseball: list[Published] = field(default_factory=list)

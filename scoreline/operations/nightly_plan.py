@@ -16,7 +16,7 @@ from scoreline.storage.store import Store
 
 _NEIGHBOUR_SEASONS = 2
 # A source may bring out a season's file some days after play begins.
-_LATEST_NEW_FILE = dt.timedelta(days=28)
+_WAIT_FOR_NEW_SEASON = dt.timedelta(days=28)
 _FOOTBALL_DATA_OFFER = (
     "football-data.co.uk would add odds and shots, but its terms allow private use only; "
     "if yours is, set SCORELINE_FOOTBALL_DATA_URL=https://www.football-data.co.uk"
@@ -33,7 +33,7 @@ class NightlyPlan:
     fallback: str | None
     uses_odds: bool
     # The model starts from these earlier seasons, oldest first, and the store lacks them.
-    history: list[str]
+    missing: list[str]
     # The store has these, but without their last results or their odds.
     incomplete: list[str]
     # These are of the divisions below and above, and of any interlude. They are optional.
@@ -41,18 +41,19 @@ class NightlyPlan:
 
 
 def followed(settings: Settings, names: list[str] | None) -> list[str]:
+    """Return the named competitions, or else those in `SCORELINE_FOLLOW`, each once."""
     named = names or settings.follow.replace(",", " ").split()
     return list(dict.fromkeys(map(competition_named, named)))
 
 
-def known(settings: Settings, names: list[str]) -> list[str]:
+def known_names(settings: Settings, names: list[str]) -> list[str]:
     """Leave out the names that were mistyped, whose failure no later run could clear."""
     store = Store(settings.store)
     declared = {*competition_names(settings.competitions), *followed(settings, None)}
     return [name for name in names if name in declared or store.heads("matches", name)]
 
 
-def leaned_on(settings: Settings, name: str) -> list[str]:
+def rating_sources(settings: Settings, name: str) -> list[str]:
     """Return the competitions that this one's ratings come from, directly or through others."""
     found = [name]
     for each in found:
@@ -84,22 +85,22 @@ def plan_night(
     has_source = has_results(settings, competition, season)
     if not has_source and history.seasons:
         season = history.seasons[-1]
-    is_due = competition.today() >= competition.season_start(season) + _LATEST_NEW_FILE
+    is_due = competition.today() >= competition.season_start(season) + _WAIT_FOR_NEW_SEASON
     may_wait = not is_due and season not in history.commits
-    fitted, first = history.model, history.ratings.first_season
+    model_used, first = history.model, history.ratings.first_season
     if first and season_order(first) < season_order(season):
         earlier = competition.seasons(f"{first}..{season}")[:-1]
     else:
-        earlier = competition.seasons_before(season, fitted.history_seasons)
-    lacking = _lacking(settings, competition, earlier, fitted.uses_odds)
-    nearby = [competition.below, competition.above] if fitted.uses_neighbours else []
-    nearby += [competition.declared.interlude] if fitted.chained else []
+        earlier = competition.seasons_before(season, model_used.history_seasons)
+    lacking = _lacking(settings, competition, earlier, model_used.uses_odds)
+    nearby = [competition.below, competition.above] if model_used.uses_neighbours else []
+    nearby += [competition.declared.interlude] if model_used.chained else []
     return NightlyPlan(
         competition,
         season,
         has_source or not (history.commits or history.ratings.is_pool),
         next(iter(competition.seasons_before(season, 1)), None) if may_wait else None,
-        fitted.uses_odds,
+        model_used.uses_odds,
         [each for each in lacking if each not in history.commits],
         [each for each in lacking if each in history.commits],
         [

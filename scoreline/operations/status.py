@@ -19,12 +19,14 @@ from scoreline.storage.heartbeats import Heartbeat, StepOutcome, forget_heartbea
 from scoreline.storage.store import Store
 
 _LONGEST_RUN = dt.timedelta(hours=6)
-# Subjects that are shown only when something is wrong with them.
+# These subjects are shown only when something is wrong with them.
 _CHORES = ("report", "export", "prune")
 
 
 @dataclass
 class Health:
+    """What `status` says of one competition, or of baseball or a chore."""
+
     name: str
     # The latest stored season, and its current forecasts if it has any.
     season: str | None = None
@@ -61,9 +63,9 @@ def status(
     for each in found:
         own = [beat for beat in beats if beat.subject == each.name]
         try:
-            _look_at_runs(store, each, own)
+            _check_runs(store, each, own)
             each.problems += _damaged_files(store, each.name)
-            _look_at_data(settings, store, each, own, max_age_hours, overdue_days)
+            _check_data(settings, store, each, own, max_age_hours, overdue_days)
         except StoreError as error:
             each.problems.append(str(error))
     shown = [each for each in found if wanted or each.problems or each.name not in _CHORES]
@@ -78,7 +80,7 @@ def forget(settings: Settings, names: Sequence[str]) -> None:
         forget_heartbeats(Store(settings.store), competition_named(name))
 
 
-def _look_at_runs(store: Store, found: Health, beats: list[Heartbeat]) -> None:
+def _check_runs(store: Store, found: Health, beats: list[Heartbeat]) -> None:
     if ends := [beat.finished_at for beat in beats if beat.finished_at]:
         found.checked_at = max(ends).isoformat()
     for beat in beats:
@@ -86,7 +88,7 @@ def _look_at_runs(store: Store, found: Health, beats: list[Heartbeat]) -> None:
         found.problems += [
             f"{beat.flow} failed at {_when(outcome.at)}: {outcome.error}"
             for outcome in beat.outcomes
-            if outcome.error and not _is_mended(store, found.name, outcome, elsewhere)
+            if outcome.error and not _is_resolved(store, found.name, outcome, elsewhere)
         ]
         if beat.running is None:
             continue
@@ -99,7 +101,7 @@ def _look_at_runs(store: Store, found: Health, beats: list[Heartbeat]) -> None:
             found.running = True
 
 
-def _look_at_data(
+def _check_data(
     settings: Settings,
     store: Store,
     found: Health,
@@ -125,7 +127,7 @@ def _look_at_data(
             found.problems.append(f"results are overdue: {overdue}")
         if nightly and nightly.finished_at:
             hours = (now() - nightly.finished_at) / dt.timedelta(hours=1)
-            if hours > max_age_hours and _expects_news(settings, store, matches):
+            if hours > max_age_hours and _has_more_to_scrape(settings, store, matches):
                 last = _when(nightly.finished_at)
                 found.problems.append(f"nightly has not run since {last}; is its schedule running?")
     elif pools := store.current("ratings", name):
@@ -141,7 +143,9 @@ def _describe(found: Health, commit: Commit) -> None:
     found.as_of, found.run_id = (str(run.as_of), run.run_id) if run else (None, commit.run_id)
 
 
-def _is_mended(store: Store, name: str, failure: StepOutcome, outcomes: list[StepOutcome]) -> bool:
+def _is_resolved(
+    store: Store, name: str, failure: StepOutcome, outcomes: list[StepOutcome]
+) -> bool:
     """Return whether a flow has since succeeded at the same step, or a command has committed."""
     if any(
         (other.step, other.season, other.error) == (failure.step, failure.season, None)
@@ -187,7 +191,7 @@ def _refit_advice(commit: Commit) -> str:
     return f"run: scoreline fit {commit.competition} --season {commit.season}"
 
 
-def _expects_news(settings: Settings, store: Store, matches: Commit) -> bool:
+def _has_more_to_scrape(settings: Settings, store: Store, matches: Commit) -> bool:
     """Return whether `nightly` has more to fetch, unlike for a finished season or a file."""
     try:
         competition = open_competition(settings, matches.competition or "")

@@ -27,9 +27,9 @@ def overdue_results(
     store: Store, matches: MatchesCommit, today: dt.date, overdue_days: float = OVERDUE_DAYS
 ) -> str | None:
     """Return a sentence on the results that should have come by `today`, if there are any."""
-    rows = store.load(matches, "matches", _COLUMNS)
     if is_demo(store, matches):
         return None
+    rows = store.load(matches, "matches", _COLUMNS)
     due = pd.Timestamp(today) - pd.Timedelta(days=overdue_days)
     fixtures = rows["date"][rows["status"] == "scheduled"]
     last = rows["date"].fillna(rows["first_seen"])[rows["status"] == "played"].max()

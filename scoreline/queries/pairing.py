@@ -64,7 +64,7 @@ def answer_pairing(
 ) -> PairingAnswer:
     """Forecast the pair's next fixture at that ground, or a match on `date`, or else a new one.
 
-    No answer is hindsight: a day that the stored fit has passed gets a fit of what came before.
+    No answer is hindsight: a day before the stored fit's cut-off gets a new fit of earlier results.
     """
     if competition.declared.ratings.is_pool:
         choices = pool_ratings(settings, competition, season, model, date)
@@ -161,10 +161,10 @@ def _pooled(
 def _meetings(
     matches: pd.DataFrame, home: str, away: str, neutral: bool, date: dt.date | None
 ) -> pd.DataFrame:
-    fits = (matches["home"] == home) & (matches["away"] == away)
+    chosen = (matches["home"] == home) & (matches["away"] == away)
     if date:
-        fits &= matches["date"] == pd.Timestamp(date)
-    return matches[fits & (matches["neutral"] | (not neutral))]
+        chosen &= matches["date"] == pd.Timestamp(date)
+    return matches[chosen & (matches["neutral"] | (not neutral))]
 
 
 def _stored(

@@ -22,7 +22,7 @@ _RESULT = re.compile(rf"(.+?) ?(?<!\d){_PAIR}(?!\d) ?(.+?)(?: ?\({_PAIR} (tries|
 def with_supposed(
     matches: pd.DataFrame, results: Sequence[str], competition: Competition, rules: TableRules
 ) -> tuple[pd.DataFrame, list[str]]:
-    """Return the matches with each result given to its pair's next fixture, and how each read."""
+    """Return the matches with each result given to its pair's next fixture, and each in full."""
     matches, read = matches.reset_index(drop=True), {}
     for text in results:
         if len(owed := owed_fixtures(matches, rules)):
@@ -70,9 +70,9 @@ def _parse(
 
 def _next_fixture(matches: pd.DataFrame, home: str, away: str, text: str) -> int:
     ahead = matches[matches["status"].isin(AHEAD)].sort_values("date", kind="stable")
-    returns = (ahead["home"] == away) & (ahead["away"] == home)
-    fits = (ahead["home"] == home) & (ahead["away"] == away) | (returns & ahead["neutral"])
-    if fits.any():
-        return int(fits.idxmax())
-    hint = f"; {away} v {home} is, and the home side comes first" if returns.any() else ""
+    swapped = (ahead["home"] == away) & (ahead["away"] == home)
+    suits = (ahead["home"] == home) & (ahead["away"] == away) | (swapped & ahead["neutral"])
+    if suits.any():
+        return int(suits.idxmax())
+    hint = f"; {away} v {home} is, and the home side comes first" if swapped.any() else ""
     raise InputError(f"{text!r} fits no fixture: {home} v {away} is not still to be played{hint}")

@@ -121,6 +121,7 @@ def table_answer(
 
 
 def _started_from(summary: pd.DataFrame, real: Frames, fit: Commit, matches: Commit) -> bool:
+    """Return whether the projection began from the points that the real table has."""
     if summary.empty or fit.details.run.matches_sequence == matches.sequence:
         return True
     # A run of an earlier release did not record its points, so it cannot be shown to match.

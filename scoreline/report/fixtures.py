@@ -1,4 +1,4 @@
-"""A season's matches, each with the most honest forecast that is stored for it."""
+"""A season's matches, each with a forecast from before it where one is stored."""
 
 import datetime as dt
 from collections.abc import Iterable

@@ -4,7 +4,7 @@ import datetime as dt
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from scoreline.wording import CHANCES, chance
+from scoreline.wording import OUTCOME_BY_COLUMN, chance
 
 if TYPE_CHECKING:
     from scoreline.report.season_view import SeasonView
@@ -37,7 +37,7 @@ class Stake(NamedTuple):
 
     @property
     def is_consolation(self) -> bool:
-        """Whether losing makes a welcome outcome likelier, as it does a play-off for a leader."""
+        """Whether a defeat makes a welcome outcome likelier, such as a leader's play-off place."""
         win, _draw, defeat = self.chances
         return (defeat or 0) > (win or 0) and not self.outcome.endswith("relegation")
 
@@ -66,9 +66,9 @@ class SeasonOutlook:
         if not season.has_matches_ahead:
             return []
         return [
-            {**row, "outcome": column[2:].replace("_", "-"), "probability": row[column]}
+            {**row, "outcome": outcome, "probability": row[column]}
             for row in season.rows("projection_history")
-            for column in CHANCES
+            for column, outcome in OUTCOME_BY_COLUMN.items()
             if row[column] is not None
         ]
 

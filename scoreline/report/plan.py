@@ -23,7 +23,7 @@ from scoreline.report.pages import (
     team,
     teams,
 )
-from scoreline.report.pages.baseball_tables import BaseballView, stored_tables
+from scoreline.report.pages.baseball_tables import BaseballView, stored_baseball
 from scoreline.report.rendering import ASSETS, Templates, code_digest
 from scoreline.report.season_view import SeasonView, stored_competitions
 from scoreline.settings import Settings
@@ -56,7 +56,7 @@ def plan_site(settings: Settings, store: Store, today: dt.date) -> list[Part]:
     competitions = stored_competitions(store, today)
     leading = [seasons[0].leading for seasons in competitions]
     pools = rankings.stored_rankings(settings, store, {each.competition for each in leading})
-    tables = stored_tables(store)
+    tables = stored_baseball(store)
     menu = [(season.title, f"{season.competition_folder}/{INDEX}") for season in leading]
     menu += [(pool.title, pool.path) for pool in pools]
     menu += [(N_("Baseball"), _BASEBALL)] if tables else []
@@ -126,7 +126,9 @@ def _competition(settings: Settings, leading: SeasonView) -> Iterator[File]:
 
 def _season_file(path: str, template: str, season: SeasonView, values: dict[str, Any]) -> File:
     page = template.removesuffix(".html")
-    return File(path, template, {"page": page, "season": season, "holder": season, **values})
+    return File(
+        path, template, {"page": page, "season": season, "credits": season.credits, **values}
+    )
 
 
 def _ranking(store: Store, pool: rankings.Ranking, leagues: list[SeasonView]) -> Iterator[File]:
@@ -136,12 +138,12 @@ def _ranking(store: Store, pool: rankings.Ranking, leagues: list[SeasonView]) ->
 
 
 def _baseball(shown: BaseballView, tables: list[BaseballView]) -> Iterator[File]:
-    values = {"shown": shown, "holder": shown, "labels": tables, **baseball.values(shown)}
+    values = {"shown": shown, "credits": shown.credits, "labels": tables, **baseball.values(shown)}
     yield File(shown.path, "baseball.html", values, _own_folder(shown.path))
 
 
 def _baseball_years(tables: list[BaseballView]) -> Iterator[File]:
-    values = {"labels": tables, "holder": tables[-1], **baseball_history.changes(tables)}
+    values = {"labels": tables, **baseball_history.changes(tables)}
     yield File(_BASEBALL, "baseball_history.html", values)
 
 
@@ -163,7 +165,7 @@ def _rendered(templates: Templates, files: Iterable[File]) -> dict[str, str]:
         downloads: dict[str, ChartDownload] = values.get("downloads", {})
         for name, download in downloads.items():
             stem = posixpath.join(posixpath.dirname(path), prefix + name)
-            drawn = download.drawing(values["holder"].credits)
+            drawn = download.drawing(values["credits"])
             texts[f"{stem}.svg"] = templates.render("download.svg", stem, drawn)
             texts[f"{stem}.csv"] = download.csv()
         links = {name: prefix + name for name in downloads}

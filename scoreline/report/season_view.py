@@ -111,7 +111,7 @@ class SeasonView:
 
     @cached_property
     def has_team_pages(self) -> bool:
-        """Whether teams have pages, which 150 years of internationals would make too many of."""
+        """Whether each team has a page. Past years of internationals would need too many."""
         return self is self.leading or bool(self.fit and len(self._japanese) <= MANY_TEAMS)
 
     @cached_property

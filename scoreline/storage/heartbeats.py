@@ -1,4 +1,4 @@
-"""What each flow last did for each competition. Kept apart from the commits, and overwritten."""
+"""What each flow last did for each competition. Unlike commits, these records are overwritten."""
 
 import datetime as dt
 import os
@@ -49,7 +49,7 @@ class Process(BaseModel):
 
 
 class Heartbeat(BaseModel):
-    # A competition's name, or `baseball`, `report` or `prune`.
+    # This is a competition's name, or `baseball`, `report`, `export` or `prune`.
     subject: str
     flow: str
     # A run that has started and not ended. The other fields are of the last one that did end.

@@ -25,7 +25,7 @@ class Pruned:
 
 def prune_store(store: Store, grace: dt.timedelta, dry_run: bool = False) -> Pruned:
     """Delete draws that were superseded over `grace` ago, and files never committed."""
-    # Files first: one that is listed here and committed meanwhile is then seen to be committed.
+    # Files are listed before commits, so one that is committed meanwhile is seen to be so.
     files = store.files.stats("runs") | store.files.stats(PARTIAL_FOLDER)
     commits = store.each(store.record, store.record_keys("commits"))
     superseded_at = _superseded_at(store, commits)

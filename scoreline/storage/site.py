@@ -2,7 +2,7 @@
 
 A file and its stamp appear together or not at all, so there is no list of files for a killed or
 racing build to leave wrong, and a file with no stamp is somebody else's. A CSV file cannot hold a
-comment, so the stamp of the SVG file with the same name speaks for it.
+comment, so it shares the stamp of the SVG file with the same name.
 
 Files that are made together are led by one page, which is written last and names the others on its
 last line. Reading the leading pages and listing the folders is then enough to know what is current.
@@ -61,7 +61,7 @@ class Site:
     def write(self, lead: str, digest: str, texts: Mapping[str, str]) -> None:
         """Write the page `lead` and the other `texts`, which lie in or below its folder."""
         others = sorted(texts.keys() - {lead})
-        # A CSV file comes after the SVG file that speaks for it.
+        # A CSV file comes after the SVG file whose stamp it shares.
         numbers = [path for path in others if path.endswith(".csv")]
         with ThreadPoolExecutor(_WRITERS) as threads:
             list(threads.map(self._own_content, others))

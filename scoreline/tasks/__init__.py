@@ -8,5 +8,5 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 if os.environ.setdefault("PREFECT_SERVER_ANALYTICS_ENABLED", "false").lower() not in ("1", "true"):
     os.environ.setdefault("DO_NOT_TRACK", "1")
 
-# For a flow called from Python, where Prefect starts the server. A cold machine misses its 20 s.
+# Prefect starts its own server for a flow called from Python, and a cold machine misses its 20 s.
 os.environ.setdefault("PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS", "180")

@@ -14,7 +14,7 @@ from scoreline.storage.commits import Commit, Scope, path_part
 from scoreline.storage.store import Store
 
 _FIXTURES_SHOWN = 20
-# All that can start a link, a tag, emphasis or a new cell.
+# These characters can start a link, a tag, emphasis or a new cell.
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~!#:@$]|(?<=www)\.", re.IGNORECASE)
 
 
@@ -41,7 +41,7 @@ def baseball_artifacts(seasons: Sequence[Published]) -> None:
         )
 
 
-def markdown_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+def _markdown_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     lines = [map(_as_text, headers), ["---"] * len(headers), *(map(_as_text, r) for r in rows)]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
@@ -83,7 +83,7 @@ def _next_fixtures(store: Store, competition: str, head: Commit) -> None:
 
 def _create(name: str, about: str, headers: list[str], rows: list[list[object]]) -> None:
     key = re.sub(r"[^a-z0-9]+", "-", path_part(name).lower()).strip("-")
-    create_markdown_artifact(f"{_as_text(about)}\n\n{markdown_table(headers, rows)}", key=key)
+    create_markdown_artifact(f"{_as_text(about)}\n\n{_markdown_table(headers, rows)}", key=key)
 
 
 def _as_text(value: object) -> str:

@@ -36,21 +36,21 @@ def step_task(run_name: str) -> Callable[[Callable[P, R]], Task[P, R]]:
             persist_result=False,
             retries=1,
             retry_delay_seconds=1,
-            retry_condition_fn=_may_pass,
+            retry_condition_fn=_is_store_error,
         )
 
     return declare
 
 
 def _local(settings: Settings) -> Settings:
-    """Return the settings with this machine's cache, once it is sure to see the store."""
+    """Return the settings with this machine's own cache, or fail if it cannot see the store."""
     if not Store(settings.store).exists:
         raise StoreError(f"{gethostname()} cannot see the store {settings.store}; use an s3:// URL")
     return settings.model_copy(update={"cache": load_settings().cache})
 
 
-def _may_pass(task: Any, task_run: Any, state: State) -> bool:
-    """Return whether the store failed. Requests and fits retry by themselves."""
+def _is_store_error(task: Any, task_run: Any, state: State) -> bool:
+    """Return whether the store failed. Only that is retried, as requests and fits have retries."""
     return isinstance(state.data, StoreError)
 
 

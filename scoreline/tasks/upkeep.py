@@ -8,7 +8,7 @@ from scoreline.tasks.runtime import step_task
 
 @step_task("build the report")
 def report(settings: Settings) -> str:
-    # Late, so that a Dask worker never loads the plotting.
+    # This is imported late, so that a Dask worker never loads the report's code.
     from scoreline.report.build import build_report
 
     return build_report(settings).index

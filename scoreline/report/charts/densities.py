@@ -1,4 +1,4 @@
-"""Each team's attack and defence as smooth hills, all on one scale."""
+"""Each team's attack and defence as posterior densities, all on one scale."""
 
 from typing import Any
 

@@ -100,7 +100,7 @@ class BaseballView:
         return dict(zip(BASE_NAMES, by_outs.T.tolist(), strict=True))
 
 
-def stored_tables(store: Store) -> list[BaseballView]:
+def stored_baseball(store: Store) -> list[BaseballView]:
     """Return every label's tables. Single years come last, oldest first."""
     tables = [BaseballView(store, commit) for commit in store.heads("baseball")]
     return sorted(tables, key=lambda each: (each.is_year, each.name))

@@ -9,7 +9,7 @@ from scoreline.report import commands
 from scoreline.report.charts.downloads import ChartDownload
 from scoreline.report.charts.lines import chances_plot
 from scoreline.report.charts.plots import STYLES, Plot
-from scoreline.report.fixtures import Fixture, coming, first_week, latest_results
+from scoreline.report.fixtures import coming, first_week, latest_results
 from scoreline.report.language import _
 from scoreline.report.outlook import Chance
 from scoreline.report.pages import bracket, tables, teams
@@ -23,6 +23,8 @@ _FEWEST_FIXTURES, _MOST_FIXTURES, _FIXTURES_ON_CARD = 6, 24, 4
 
 
 class Race(NamedTuple):
+    """The contest for one outcome, such as the title, among the teams likeliest to get it."""
+
     outcome: str
     title: str
     # These are the teams in the chart's order, each with its current chance if it has one.
@@ -63,7 +65,7 @@ def front_card(season: SeasonView) -> dict[str, Any]:
 
 def _next_matches(season: SeasonView) -> dict[str, Any]:
     ahead, awaited = coming(season), [each for each in season.fixtures if each.is_awaited]
-    week: list[Fixture] = first_week(ahead)
+    week = first_week(ahead)
     if season.is_cut:
         title = _("After the cut-off")
     elif not ahead:

@@ -1,7 +1,6 @@
 """The clubs of several leagues on one scale, from the fit of a pool such as `clubs`."""
 
 from contextlib import suppress
-from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -73,6 +72,6 @@ def values(store: Store, ranking: Ranking, competitions: list[SeasonView]) -> di
         "rows": [(teams[n], each, leagues.get(n)) for n, each in strengths.items()][:_MOST_CLUBS],
         "title": title,
         "as_of": as_of,
-        "holder": SimpleNamespace(credits=list(credits)),
+        "credits": list(credits),
         "downloads": {"ranking": ranking_of(title, as_of, strengths, labels)},
     }

@@ -18,7 +18,7 @@ from scoreline.report.strength import Strength, by_team
 
 _SMALLEST_RADIUS, _LARGEST_RADIUS, _EVEN_RADIUS = 3.5, 10, 5.5
 # The charts of a larger competition show only its strongest teams.
-MOST_CHARTED = 36
+_MOST_CHARTED = 36
 _MOST_DATES = 50
 
 Ratings = dict[str, dict[str, Any]]
@@ -26,7 +26,7 @@ Ratings = dict[str, dict[str, Any]]
 
 def values(season: SeasonView) -> dict[str, Any]:
     assert season.strengths is not None
-    ratings, names = season.ratings, list(season.strengths.latest)[:MOST_CHARTED]
+    ratings, names = season.ratings, list(season.strengths.latest)[:_MOST_CHARTED]
     attack, defence = by_team(ratings, "attack"), by_team(ratings, "defence")
     home_model, home = _home_advantages(season)
     forests = {_("Attack"): attack, _("Defence"): defence, _("Home advantage"): home}
@@ -61,9 +61,9 @@ def ranking_of(
     """Return a picture of the strongest teams, with the numbers of them all."""
     rows = [(name, *each) for name, each in strengths.items()]
     numbers = pd.DataFrame(rows, columns=["team", "expected_margin", "scored", "conceded"])
-    top, low, high = rows[:MOST_CHARTED], rows[-1][1], rows[0][1]
+    top, low, high = rows[:_MOST_CHARTED], rows[-1][1], rows[0][1]
     grid = HeatMap(
-        [f"{place}. {name}" for place, name in enumerate(labels[:MOST_CHARTED], 1)],
+        [f"{place}. {name}" for place, name in enumerate(labels[:_MOST_CHARTED], 1)],
         [_("Strength"), _("For"), _("Against")],
         [[number(row[1], "+.2f"), number(row[2]), number(row[3])] for row in top],
         [[(row[1] - low) / (high - low or 1), 0, 0] for row in top],
