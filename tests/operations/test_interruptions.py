@@ -2,9 +2,8 @@ import signal
 
 import pytest
 
-from scoreline.settings import Settings
 from scoreline.storage.store import Store
-from tests.support.processes import scoreline, wait_for
+from tests.support.processes import scoreline
 from tests.support.site import Reply
 
 pytestmark = pytest.mark.xdist_group("prefect")
@@ -26,20 +25,6 @@ def test_ctrl_c_while_sampling_leaves_no_process(run, leagues, new_prefect_home)
         assert not backtest.family()
     assert Store(leagues.store).read("backtests").empty
     assert "it was interrupted" in run("status", status=1).out
-
-
-def test_sigterm_while_compiling_leaves_no_compiler(run, leagues, tmp_path):
-    leagues.add("woods", calendar='seasons = "2020"')
-    run("nightly", "woods")
-    (tmp_path / "cache").mkdir()
-    (tmp_path / "cache" / "toolchain").symlink_to(Settings().cache / "toolchain")
-    env = leagues.env | {"SCORELINE_CACHE": str(tmp_path / "cache"), "SCORELINE_SEED": "2"}
-    with scoreline("fit", "woods", "--season", "2020", env=env) as fit:
-        fit.wait_for(lambda: fit.is_running("cc1plus") or fit.is_running("clang"))
-        fit.process.terminate()
-        fit.finish(130)
-        wait_for(lambda: not fit.family(), seconds=3)
-    assert [path.suffix for path in (tmp_path / "cache" / "programs").iterdir()] in ([], [".lock"])
 
 
 def test_a_killed_run_shows_as_stale(run, leagues, api):

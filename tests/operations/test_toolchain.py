@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from scoreline.stan.toolchain import activation_script, usable_cache
 from scoreline.storage.store import Store
 from tests.support.leagues import invented_results
 from tests.support.pipeline import put
@@ -10,6 +11,22 @@ from tests.support.processes import CHECKOUT, scoreline, wait_for
 
 def listing(folder):
     return {path: path.stat().st_mtime_ns for path in [folder, *folder.rglob("*")]}
+
+
+def test_sigterm_while_compiling_leaves_no_compiler(settings, tmp_path):
+    put(settings, invented_results(2020))
+    # This installs the toolchain if no other test has yet.
+    activation_script(usable_cache(settings.cache))
+    (cache := tmp_path / "cache").mkdir()
+    (cache / "toolchain").symlink_to(settings.cache / "toolchain")
+    env = {"SCORELINE_STORE": settings.store, "SCORELINE_CACHE": str(cache)}
+
+    with scoreline("fit", "woods", "--model", "classic", env=env) as fit:
+        fit.wait_for(lambda: fit.is_running("cc1plus") or fit.is_running("clang"))
+        fit.process.terminate()
+        fit.finish(130)
+        wait_for(lambda: not fit.family(), seconds=3)
+    assert [path.suffix for path in (cache / "programs").iterdir()] in ([], [".lock"])
 
 
 @pytest.mark.slow

@@ -1,10 +1,12 @@
 import datetime as dt
+import os
 import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
 import pandas as pd
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from scoreline.baseball import pipeline as baseball
 from scoreline.baseball.inputs import read_inputs
@@ -69,6 +71,16 @@ def built(tmp_path_factory):
         pages=sorted(site.rglob("*.html")),
         teams=TEAMS,
     )
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
+    # The default of five seconds is too short for a busy machine.
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
 
 
 def _publish_baseball(settings, folder):

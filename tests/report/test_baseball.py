@@ -1,12 +1,9 @@
 """A baseball season with teams, parks and pitches, in headless Chromium."""
 
-import os
-import shutil
 from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import sync_playwright
 
 from scoreline.baseball.inputs import read_inputs
 from scoreline.baseball.pipeline import publish_dataset
@@ -21,20 +18,16 @@ _AWKWARD = "<b>Bees</b> '&'"
 
 
 @pytest.fixture(scope="module")
-def season(tmp_path_factory):
+def season(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("baseball")
     settings = Settings(store=str(folder / "store"), competitions=folder / "competitions")
     files = {"2023.EVN": league_games(48), "TEAM2023": f"BBB,N,Brook,{_AWKWARD}"}
     (folder / "2023eve.zip").write_bytes(zipped(files))
     publish_dataset(settings, *read_inputs(settings, [str(folder / "2023eve.zip")]))
     path = Path(build_report(settings).index).parent / "baseball/seasons/2023.html"
-    if not (chromium := shutil.which("chromium")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(offline=True, viewport={"width": 390, "height": 800})
-        page.goto(path.as_uri())
-        yield page, Store(settings.store)
+    page = browser.new_page(offline=True, viewport={"width": 390, "height": 800})
+    page.goto(path.as_uri())
+    return page, Store(settings.store)
 
 
 def cells(page, table, heading):

@@ -1,13 +1,11 @@
 """The report from disk, in headless Chromium."""
 
 import datetime as dt
-import os
-import shutil
 from urllib.parse import quote
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from scoreline.wording import chance, percent
 from tests.report.leagues import TODAY
@@ -34,16 +32,6 @@ _COLLISIONS = """() => [...document.querySelectorAll(".plot, .scatter, .ticks")]
   return labels.flatMap(([one, a], i) =>
     labels.slice(0, i).filter(([, b]) => touch(a, b)).map(([other]) => [one, other]));
 })"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
-    # The default of five seconds is too short for a busy machine.
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

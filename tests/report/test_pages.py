@@ -24,6 +24,11 @@ pytestmark = pytest.mark.xdist_group("report")
 WOODS = "competitions/woods/2021"
 
 
+@pytest.fixture(scope="module")
+def every_page(built):
+    return {path: read(built.root, path) for path in built.pages}
+
+
 def name_of(element):
     return element.select_one(".team").contents[0].strip()
 
@@ -33,20 +38,19 @@ def latest(built, table, competition="woods", season="2021"):
     return rows[rows["as_of"] == rows["as_of"].max()]
 
 
-def test_no_link_is_broken_and_every_file_is_linked(built):
+def test_no_link_is_broken_and_every_file_is_linked(built, every_page):
     reached = {path.resolve() for path in built.root.rglob("matches/*.js")}
-    for page in built.pages:
-        for element in read(built.root, page).select("[href], [src]"):
+    for path, page in every_page.items():
+        for element in page.select("[href], [src]"):
             link = urlsplit(element.get("href") or element["src"])
             if link.path and link.scheme != "data":
                 assert not link.scheme and not link.path.startswith("/")
-                reached.add((page.parent / link.path).resolve())
+                reached.add((path.parent / link.path).resolve())
     assert reached == {path.resolve() for path in built.root.rglob("*") if path.is_file()}
 
 
-def test_every_page_leads_to_every_competition_and_says_when_it_was_built(built):
-    for path in built.pages:
-        page = read(built.root, path)
+def test_every_page_leads_to_every_competition_and_says_when_it_was_built(every_page):
+    for path, page in every_page.items():
         assert len(page.select(".competitions a")) == 6, path
         assert page.select_one("footer time")["datetime"] <= str(TODAY)
 
@@ -233,8 +237,8 @@ def test_the_predictive_check_counts_the_real_scores(built):
     assert sum(counts) == 30
 
 
-def test_every_chart_has_its_table(built):
-    charts = [chart for page in built.pages for chart in read(built.root, page).select(".chart")]
+def test_every_chart_has_its_table(every_page):
+    charts = [chart for page in every_page.values() for chart in page.select(".chart")]
     for chart in charts:
         table = chart.select_one("table")
         assert len(table.select("tr:has(td)")) == len(table["data-across"].split()) > 0
