@@ -11,6 +11,7 @@ import pandas as pd
 from scoreline.competitions.rounds import KnockoutRound, Origin
 from scoreline.competitions.rules import TableRules
 from scoreline.league.batch import UNDATED, Scores, SeasonBatch
+from scoreline.league.cup_draw import keep_apart
 from scoreline.league.entrants import Entrants
 from scoreline.league.match_points import Pair
 from scoreline.league.places import BYE, UNKNOWN, Finish, RealFinish
@@ -19,8 +20,6 @@ from scoreline.statuses import AHEAD, DECIDED
 
 # This is a row of `matches`, from `itertuples`.
 MatchRow = Any
-# The teams left in a season may allow no draw at all, and then its last one stands.
-_MOST_REDRAWS = 500
 
 
 @dataclass(frozen=True)
@@ -57,10 +56,10 @@ class Bracket:
         """Return each round's sides in every simulated season, and who won and lost."""
         entrants, all_sides = Entrants(self.rounds, finish, self.named, batch.seasons), []
         for each, real in zip(self.rounds, self.real, strict=True):
-            sides = entrants.sides(each, batch.rng)
-            if each.stage.apart and (real.sides == UNKNOWN).any():
-                _redraw(each, sides, self._kept_apart(each), batch.rng)
-            sides = _keeping_real_ties(sides, real.sides)
+            sides = _keeping_real_ties(entrants.sides(each, batch.rng), real.sides)
+            if each.stage.apart:
+                pots = [[s for s in pot if real.sides[s] == UNKNOWN] for pot in each.pots.values()]
+                keep_apart(sides, pots, self._kept_apart(each), batch.rng)
             first_wins = (real.winners == real.sides[::2])[:, None]
             if (is_open := real.winners == UNKNOWN).any():
                 simulated = self._ties(each, sides, real.legs, entrants, batch).first_side_wins()
@@ -244,19 +243,6 @@ class _Extremes(SeasonBatch):
 
     def toss(self, matches: int) -> np.ndarray:
         return np.array([[True, False]])
-
-
-def _redraw(
-    each: KnockoutRound, sides: np.ndarray, kept_apart: np.ndarray, rng: np.random.Generator
-) -> None:
-    """Draw again where a tie is not allowed, which makes every allowed draw equally likely."""
-    seasons, pots = np.arange(sides.shape[1]), list(each.pots.values())
-    for _ in range(_MOST_REDRAWS):
-        seasons = seasons[kept_apart[sides[::2, seasons], sides[1::2, seasons]].any(axis=0)]
-        if not len(seasons):
-            break
-        for cells in (np.ix_(slots, seasons) for slots in pots):
-            sides[cells] = rng.permuted(sides[cells], axis=0)
 
 
 def _keeping_real_ties(drawn: np.ndarray, real: np.ndarray) -> np.ndarray:

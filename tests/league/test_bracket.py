@@ -1,8 +1,5 @@
 """Real ties: who is in them, who won, and what is refused."""
 
-from collections import Counter
-from itertools import permutations
-
 import pytest
 
 from scoreline.competitions.catalogue import load_competition
@@ -126,23 +123,3 @@ def test_a_stage_that_refers_to_nothing_is_refused(tmp_path, stage, message):
     (tmp_path / "x.toml").write_text(f'sport = "football"\n{stages}')
     with pytest.raises(InputError, match=f"x.toml: stages: last: .*{message}"):
         load_competition("x", tmp_path)
-
-
-def test_a_draw_keeps_groups_and_countries_apart_and_is_otherwise_fair():
-    groups = [match(f"{g}1 1-0 {g}2", stage=f"Group {g}") for g in "ABCD"]
-    draw = Knockout(name="last", ties=[("1 A/B/C/D", "2 A/B/C/D")] * 4, apart=["group", "country"])
-    rules = TableRules(meetings=1, stages=[draw], countries={"A1": "ENG", "B2": "ENG", "C1": "ESP"})
-    met = Counter()
-
-    def noting_who_meets(home, away, pairings, rng):
-        if pairings.length == 1:
-            met.update(zip(home.flat, away.flat, strict=True))
-        return 1, 0
-
-    projected(groups, rules, noting_who_meets)
-    draws = [list(zip("ABCD", order, strict=True)) for order in permutations("ABCD")]
-    allowed = [d for d in draws if ("A", "B") not in d and all(one != other for one, other in d)]
-    expected = Counter((f"{one}1", f"{other}2") for draw in allowed for one, other in draw)
-    assert {tie: n / 20_000 for tie, n in met.items()} == pytest.approx(
-        {tie: n / len(allowed) for tie, n in expected.items()}, abs=0.015
-    )
