@@ -16,7 +16,7 @@ from scoreline.errors import InputError
 # A state with fewer plays is made up to this many from the built-in rates. The rarest state has
 # 140 in a 60-game season.
 ENOUGH_PLAYS = 50
-# The size of a surprise that a small sample may not have shown yet.
+# An interval allows for one more play of this many runs, which a small sample may not have shown.
 _UNSEEN_RUNS = 2.0
 _TAIL = 0.025
 

@@ -12,7 +12,7 @@ HOME_WIN_RATE = 0.54
 # One season's share is mostly noise, so it is pooled with this many games at the long-run rate.
 _PRIOR_GAMES = 5000
 _LARGEST_TILT = 0.5
-_SECANT_STEPS = 4
+_TILT_STEPS = 4
 
 
 def pooled_home_win_rate(results: np.ndarray) -> float:
@@ -35,7 +35,7 @@ def sides(chain: Chain, tilt: float) -> tuple[Chain, Chain]:
 def tilt_for(chain: Chain, home_win_rate: float, extra_innings_bases: int = 0) -> float:
     """Return the tilt at which the home side wins so often, or 0 where none can do that."""
     tilt = 0.02
-    for _ in range(_SECANT_STEPS):
+    for _ in range(_TILT_STEPS):
         away, home = (side.distribution for side in sides(chain, tilt))
         lead, tie = _lead_and_tie(*(reduce(np.convolve, [s[0]] * INNINGS) for s in (away, home)))
         chance = lead + tie * tie_break(away[extra_innings_bases], home[extra_innings_bases])

@@ -120,7 +120,8 @@ class _Inputs:
 
     def datasets(self, years: Sequence[int], advance: RuleName = "learnt") -> list[Dataset]:
         found = [*self._retrosheet(years), *self._statcast(years)]
-        if missing := set(years) - {dataset.year for dataset in found} if not self.totals else None:
+        missing = set(years) - {dataset.year for dataset in found}
+        if missing and not self.totals:
             raise InputError(f"the input holds no game of {years_label(sorted(missing))}")
         if not found and not self.totals:
             raise InputError("the input holds rosters but no game")
@@ -133,7 +134,7 @@ class _Inputs:
             limit = archive.MAX_ARCHIVE_BYTES
         url, content = read_source(source, self.settings, limit=limit)
         name = _file_name(url)
-        if is_zip or (content.startswith(b"PK\x03\x04") and not _is_workbook(content)):
+        if is_zip or (content.startswith(b"PK\x03\x04") and not _is_xlsx(content)):
             self.add_archive(url, content)
         elif (
             archive.is_event_file(name)
@@ -220,7 +221,7 @@ def _file_name(url: str) -> str:
     return PurePosixPath(unquote(parts.path)).name or parts.fragment
 
 
-def _is_workbook(content: bytes) -> bool:
+def _is_xlsx(content: bytes) -> bool:
     with suppress(zipfile.BadZipFile):
         return "[Content_Types].xml" in zipfile.ZipFile(io.BytesIO(content)).namelist()
     return False

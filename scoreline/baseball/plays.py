@@ -37,12 +37,12 @@ class Stretches:
         self.of_row = np.cumsum(self.is_first) - 1
 
     def sum_before(self, values: np.ndarray) -> np.ndarray:
-        """Return for each row the sum over the earlier rows of its group."""
+        """Return for each row the sum over the earlier rows of its stretch."""
         running = np.cumsum(values) - values
         return running - running[self.first][self.of_row]
 
     def at_end(self, values: np.ndarray) -> np.ndarray:
-        """Return for each row the value in the last row of its group."""
+        """Return for each row the value in the last row of its stretch."""
         return values[self.last][self.of_row]
 
 

@@ -37,7 +37,7 @@ class SeasonBatch:
         self._simulator, self._positions = simulator, positions
         self.seasons, self.rng, self.last_date = seasons, rng, last_date
         self.gives_tries = True
-        # Each listed match's sign of the home side's margin is kept, for `importance`.
+        # For `importance`, this keeps the sign of the home side's margin in each listed match.
         self.results: dict[str, np.ndarray] = {}
 
     def play(

@@ -11,7 +11,7 @@ import pandas as pd
 
 from scoreline.competitions.stages import Period
 from scoreline.league.match_points import points_range
-from scoreline.league.results import positions
+from scoreline.league.results import team_numbers
 from scoreline.league.table import League, Standing
 
 
@@ -50,7 +50,7 @@ def period_reach(league: League, period: Period) -> Reach:
 
 
 def matches_left(league: League, remaining: pd.DataFrame) -> np.ndarray:
-    teams = np.concatenate(positions(league.members, remaining))
+    teams = np.concatenate(team_numbers(league.members, remaining))
     return np.bincount(teams, minlength=len(league.members.teams))
 
 

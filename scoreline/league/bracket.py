@@ -24,6 +24,8 @@ MatchRow = Any
 
 @dataclass(frozen=True)
 class RealRound:
+    """A knockout round as far as the listed matches have decided it."""
+
     # Teams are `UNKNOWN` until they are certain. `sides` has an entry for each slot.
     sides: np.ndarray
     legs: list[list[Leg]]
@@ -32,7 +34,7 @@ class RealRound:
 
 
 class Bracket:
-    """Reads the real rounds once, and plays on from them as often as it is asked to."""
+    """The knockout rounds, read once from the real matches and then simulated from there."""
 
     def __init__(
         self,

@@ -71,7 +71,7 @@ class Entrants:
         return np.where(in_league, found, len(seeds) + (teams == BYE))
 
     def _unless_entered_otherwise(self, origin: Origin, team: np.ndarray) -> np.ndarray:
-        """A period's winner that has another way in takes that, and leaves a bye here."""
+        """Return a period's winner, or a bye where that team has another way into the rounds."""
         assert self.finish is not None
         places = [o for each in self.rounds for o in each.origins if o.kind == "place"]
         others = [o for o in places if not o.name] + places[: places.index(origin)]

@@ -18,7 +18,7 @@ from scoreline.models.base import Model, Posterior, Simulator
 from scoreline.statuses import AHEAD
 
 SEASONS = 20_000
-# These columns of `projection_history` are chances of places, whatever play-offs then bring.
+# These columns of `projection_history` are chances of ending in a zone, before any play-offs.
 _ZONE_COLUMNS = {
     "p_promotion": "promotion",
     "p_playoffs": "playoffs",
@@ -28,7 +28,7 @@ _ZONE_COLUMNS = {
 
 
 class Projection(NamedTuple):
-    """The frames are named as the tables that they are published as."""
+    """How a season may end. Each frame has the name of the table that it is published as."""
 
     # A cup has neither of these two.
     projections: pd.DataFrame | None
@@ -73,8 +73,8 @@ def project(
         simulator = _when_needed(lambda: model.simulator(posterior, size, rng))
         return SeasonBatch(simulator, positions, size, rng, last_date)
 
-    weighed = coming if with_importance else coming.assign(match_id=None)
-    counts = simulate(season, list(outcomes.values()), weighed, new_batch, seasons)
+    routes = list(outcomes.values())
+    counts = simulate(season, routes, coming, new_batch, seasons, with_importance)
     shares = counts.by_outcome / seasons
     chances = pd.DataFrame(
         {

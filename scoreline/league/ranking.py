@@ -32,7 +32,7 @@ class Members:
     won_decider: np.ndarray
     tries_unknown: np.ndarray
     # The source's table shows these bonus points, and its matches do not.
-    untold_bonus: np.ndarray | int = 0
+    stated_bonus: np.ndarray | int = 0
 
 
 class Carried(NamedTuple):
@@ -77,7 +77,7 @@ class Tally:
     def season_bonus(self) -> np.ndarray | int:
         """Return the bonus points that belong to no one match."""
         slam = self._rules.grand_slam * self.grand_slam() if self._rules.grand_slam else 0
-        return slam + self._members.untold_bonus
+        return slam + self._members.stated_bonus
 
     def points(self) -> np.ndarray:
         earned = self.total("points") + self.season_bonus()

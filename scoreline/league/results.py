@@ -10,13 +10,13 @@ from scoreline.errors import NoTable
 from scoreline.league.match_points import Pair, SideResults, bonus_points, score_matches
 from scoreline.league.ranking import Members, Tally
 
-_TRY = 5
+_POINTS_FOR_A_TRY = 5
 
 
 def read_results(
     done: pd.DataFrame, members: Members, rules: TableRules
 ) -> tuple[Members, list[SideResults]]:
-    """Return both sides of the results, and the members with any bonus that they leave untold.
+    """Return both sides of the results, and the members with their `stated_bonus` filled in.
 
     This raises `NoTable` where a result lacks something that decides its points.
     """
@@ -33,19 +33,19 @@ def read_results(
         unknown = on_the_pitch & ~level & np.isnan(extra_time)
         _require(done, unknown, "whether a win came in extra time")
 
-    # Unknown tries count as none, until `_untold_bonus` has its say.
+    # Unknown tries count as none, and `_stated_bonus` adds any points that they earned.
     results = score_matches(
         rules,
-        positions(members, done),
+        team_numbers(members, done),
         (_whole_numbers(scores[0]), _whole_numbers(scores[1])),
         (_whole_numbers(tries[0]), _whole_numbers(tries[1])),
         home_wins_shootout=shootout[0] > shootout[1],
         extra_time=extra_time == 1,
     )
-    return replace(members, untold_bonus=_untold_bonus(done, members, results, rules)), results
+    return replace(members, stated_bonus=_stated_bonus(done, members, results, rules)), results
 
 
-def _untold_bonus(
+def _stated_bonus(
     done: pd.DataFrame, members: Members, results: list[SideResults], rules: TableRules
 ) -> np.ndarray | int:
     """Return the bonus points that missing tries leave open and the source's table settles."""
@@ -76,7 +76,7 @@ def _untold_bonus(
     return points - counted
 
 
-def positions(members: Members, matches: pd.DataFrame) -> Pair:
+def team_numbers(members: Members, matches: pd.DataFrame) -> Pair:
     teams = pd.Index(members.teams)
     return teams.get_indexer(matches["home"]), teams.get_indexer(matches["away"])
 
@@ -99,7 +99,7 @@ def read_members(
             raise NoTable(f"points are deducted from {deduction.team}, which has no match")
 
     home_tries, away_tries = _pair(done, "tries")
-    untold = done[np.isnan(home_tries + away_tries)[:, 0]]
+    without_tries = done[np.isnan(home_tries + away_tries)[:, 0]]
     return Members(
         teams=tuple(teams),
         groups=tuple(groups),
@@ -109,7 +109,7 @@ def read_members(
         slam_wins=np.maximum(fixtures, size - 1) if whole else fixtures + 1,
         deducted=deducted,
         won_decider=np.isin(teams, rules.decider_winners)[:, None],
-        tries_unknown=np.isin(teams, [*untold["home"], *untold["away"]])[:, None],
+        tries_unknown=np.isin(teams, without_tries[["home", "away"]])[:, None],
     )
 
 
@@ -142,7 +142,8 @@ def _whole_numbers(values: np.ndarray) -> np.ndarray:
 
 def _most_tries(score: np.ndarray) -> np.ndarray:
     """Return the most tries in a score. No kick is worth one point, so 21 holds three."""
-    return np.maximum(score // _TRY - (score % _TRY == 1), 0)
+    tries, left = np.divmod(score, _POINTS_FOR_A_TRY)
+    return np.maximum(tries - (left == 1), 0)
 
 
 def _require(matches: pd.DataFrame, missing: np.ndarray, what: str) -> None:

@@ -24,7 +24,7 @@ class Doubt(NamedTuple):
     reason: str
 
 
-def divide(matches: pd.DataFrame, rules: TableRules) -> tuple[pd.DataFrame, pd.DataFrame]:
+def separate_league(matches: pd.DataFrame, rules: TableRules) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return the opening league's matches and all the others, each in order of play.
 
     Sources seldom label a split or play-offs, so where stages follow, the league is each team's
@@ -36,9 +36,9 @@ def divide(matches: pd.DataFrame, rules: TableRules) -> tuple[pd.DataFrame, pd.D
         matches.loc[~matches["playoff"].to_numpy(bool), ["home", "away"]].to_numpy().flat
     )
     members = {team for team, _ in teams.most_common(rules.season_teams)}
-    each = np.inf
+    per_team = np.inf
     if rules.season_matches and rules.season_teams:
-        each = 2 * rules.season_matches / rules.season_teams
+        per_team = 2 * rules.season_matches / rules.season_teams
 
     played: Counter[object] = Counter()
     meeting = np.zeros(len(matches), int)
@@ -46,7 +46,7 @@ def divide(matches: pd.DataFrame, rules: TableRules) -> tuple[pd.DataFrame, pd.D
     for row, (home, away, playoff) in enumerate(rows):
         pair = frozenset((home, away))
         has_room = (
-            played[pair] < (rules.meetings or np.inf) and max(played[home], played[away]) < each
+            played[pair] < (rules.meetings or np.inf) and max(played[home], played[away]) < per_team
         )
         if not playoff and (not rules.stages or (has_room and pair <= members)):
             played.update((home, away, pair))

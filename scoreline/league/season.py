@@ -10,7 +10,7 @@ from scoreline.competitions.rules import TableRules
 from scoreline.errors import NoTable
 from scoreline.league.bracket import Bracket
 from scoreline.league.places import RealFinish
-from scoreline.league.schedule import divide
+from scoreline.league.schedule import separate_league
 from scoreline.league.table import League, read_league
 
 
@@ -40,7 +40,7 @@ def read_season(matches: pd.DataFrame, rules: TableRules) -> Season:
     rounds = plan_rounds(rules.stages)
     takes_places = any(origin.kind == "place" for each in rounds for origin in each.origins)
     is_cup = bool(rounds) and not takes_places and rules.season_teams is None
-    listed, later = divide(matches.assign(playoff=True) if is_cup else matches, rules)
+    listed, later = separate_league(matches.assign(playoff=True) if is_cup else matches, rules)
     if is_cup:
         return Season(rules, None, None, Bracket(rounds, later, None, rules), False)
     if listed.empty:

@@ -21,7 +21,7 @@ class SimulationCounts:
     """Sums over simulated seasons. Teams are numbered as in the season's bracket."""
 
     def __init__(self, season: Season, outcomes: list[list[Route]]) -> None:
-        self.season, self.outcomes = season, outcomes
+        self.season = season
         self._routes = [(row, route) for row, routes in enumerate(outcomes) for route in routes]
         teams = len(season.bracket.teams)
         self.seasons = 0
@@ -38,11 +38,10 @@ class SimulationCounts:
         )
 
     def add(self, batch: SeasonBatch, sides_of: dict[str, tuple[int, int]]) -> None:
-        """Play one batch of seasons. `sides_of` gives the teams of the matches to weigh."""
+        """Play one batch of seasons. Importance is counted for the matches in `sides_of`."""
         season, league = self.season, self.season.league
-        taken = np.zeros(
-            (len(self.outcomes), *self.by_outcome.shape[1:], batch.seasons), np.float32
-        )
+        # This is each team's share of each outcome, by (outcome, team, season).
+        taken = np.zeros((*self.by_outcome.shape, batch.seasons), np.float32)
         finish = None
         if league and season.finish:
             known = season.finish.known_lots
@@ -117,13 +116,14 @@ def simulate(
     coming: pd.DataFrame,
     new_batch: Callable[[int], SeasonBatch],
     seasons: int,
+    with_importance: bool,
 ) -> SimulationCounts:
-    """Play `seasons` seasons in batches, weighing each of the `coming` matches on the way."""
+    """Play `seasons` seasons in batches. Importance is counted for the `coming` matches."""
     numbers = {team: number for number, team in enumerate(season.bracket.teams)}
     sides_of = {
         match_id: (numbers[home], numbers[away])
         for match_id, home, away in coming[["match_id", "home", "away"]].to_numpy()
-        if home in numbers and away in numbers
+        if with_importance and home in numbers and away in numbers
     }
     counts = SimulationCounts(season, outcomes)
     width = max(len(coming), len(numbers) * max(len(outcomes), 4) // 2)

@@ -13,7 +13,7 @@ from scoreline.competitions.stages import Period, check_splits
 from scoreline.league.batch import SeasonBatch
 from scoreline.league.match_points import SideResults
 from scoreline.league.ranking import Members, Tally, break_ties, level_with
-from scoreline.league.results import groups_of, positions, read_members, read_results
+from scoreline.league.results import groups_of, read_members, read_results, team_numbers
 from scoreline.league.schedule import Doubt, schedule_doubt
 from scoreline.league.splits import Sections
 from scoreline.statuses import AHEAD, DECIDED
@@ -44,6 +44,8 @@ class Tables(NamedTuple):
 
 @dataclass(frozen=True)
 class League:
+    """A season's teams, with their results and fixtures before and after any split."""
+
     rules: TableRules
     members: Members
     opening: Phase
@@ -71,7 +73,7 @@ class League:
         if batch and not batch.gives_tries:
             members = replace(members, tries_unknown=np.ones_like(members.tries_unknown))
         tally = Tally(members, sides, rules)
-        opening = latest = Standing(tally, tally.ahead(), members.group_start)
+        opening = Standing(tally, tally.ahead(), members.group_start)
         periods = {
             stage.name: self._period(stage, members, sides)
             for stage in rules.stages
@@ -84,7 +86,7 @@ class League:
             fixtures = self.sections.fixtures(ahead.argsort(axis=0), self._hosted)
             later = batch.play_league(rules, *fixtures)
         else:
-            return Tables(opening, latest, periods)
+            return Tables(opening, opening, periods)
         tally = Tally(members, sides + later, rules, self.sections.carried(tally.points(), ahead))
         start = self.sections.start[ahead]
         return Tables(opening, Standing(tally, tally.ahead(start), start), periods)
@@ -92,7 +94,7 @@ class League:
     def _sides(self, phase: Phase, batch: SeasonBatch | None) -> list[SideResults]:
         if batch is None:
             return phase.results
-        teams = positions(self.members, phase.remaining)
+        teams = team_numbers(self.members, phase.remaining)
         return phase.results + batch.play_league(self.rules, teams, phase.remaining)
 
     def _period(self, period: Period, members: Members, sides: list[SideResults]) -> Standing:
@@ -101,7 +103,7 @@ class League:
             side.only(frame["meeting"].between(*period.meetings).to_numpy())
             for side, frame in zip(sides, frames, strict=False)
         ]
-        members = replace(members, deducted=np.zeros_like(members.deducted), untold_bonus=0)
+        members = replace(members, deducted=np.zeros_like(members.deducted), stated_bonus=0)
         tally = Tally(members, within, self.rules)
         return Standing(tally, tally.ahead(), members.group_start)
 
@@ -109,7 +111,7 @@ class League:
     def _hosted(self) -> np.ndarray:
         hosted = np.zeros((len(self.members.teams),) * 2, int)
         for matches in self.opening.done, self.opening.remaining:
-            np.add.at(hosted, positions(self.members, matches), 1)
+            np.add.at(hosted, team_numbers(self.members, matches), 1)
         return hosted
 
 
@@ -128,7 +130,7 @@ def read_league(
     if doubt is None:
         check_splits(rules.stages, members.group_size[np.unique(members.group_start), 0].tolist())
     members, results = read_results(done, members, rules)
-    league = League(rules, members, Phase(results, done, _ahead(listed)), doubt=doubt)
+    league = League(rules, members, Phase(results, done, _remaining(listed)), doubt=doubt)
     return _with_split(league, later) if league.sections.spans else (league, later)
 
 
@@ -142,7 +144,7 @@ def _with_split(league: League, later: pd.DataFrame) -> tuple[League, pd.DataFra
             zip(*(league.opening.done[side] for side in ("home", "away")), strict=True)
         )
         inside, owed = sections.real_matches(later, by_place, hosted)
-        done, remaining = inside[inside["status"].isin(DECIDED)], _ahead(inside)
+        done, remaining = inside[inside["status"].isin(DECIDED)], _remaining(inside)
         if is_owed := len(owed) > 0:
             owed = owed.assign(match_id="", status="scheduled")
             remaining = pd.concat([remaining, owed], ignore_index=True)
@@ -163,5 +165,5 @@ def _with_split(league: League, later: pd.DataFrame) -> tuple[League, pd.DataFra
     return league, later
 
 
-def _ahead(matches: pd.DataFrame) -> pd.DataFrame:
+def _remaining(matches: pd.DataFrame) -> pd.DataFrame:
     return matches[matches["status"].isin(AHEAD)]

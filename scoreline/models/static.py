@@ -24,6 +24,7 @@ from scoreline.stan.interface import Draws, Sampler, SamplerSettings
 class Totals:
     """All that a Poisson likelihood needs to know of a season. Vectors are by team."""
 
+    # These two count matches by pair of teams. In `hosted`, the row is the home side.
     hosted: np.ndarray
     neutral: np.ndarray
     scored: np.ndarray
@@ -53,6 +54,8 @@ class Totals:
 
 
 class StaticModel(Model):
+    """A Poisson model that is fitted to one season's totals, with no memory of earlier fits."""
+
     variables: ClassVar[tuple[str, ...]]
     sampler_settings: ClassVar[SamplerSettings]
 

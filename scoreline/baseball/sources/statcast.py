@@ -165,7 +165,7 @@ def _plays(pitches: pd.DataFrame) -> tuple[pa.Table, list[str]]:
     plays = plays_table(
         Stretches(game[rows]),
         Stretches(halves.of_row[rows]),
-        ~np.isin(halves.of_row[rows], doubtful),
+        trusted=~np.isin(halves.of_row[rows], doubtful),
         game_id=pa.array(game[rows]).cast(pa.string()),
         inning=inning[rows],
         bat_home=bottom[rows],

@@ -55,7 +55,7 @@ class GroupTree:
         return pd.Index(self.names).get_indexer(list(names)) + 1
 
     def of_country(self, country: str | None) -> str:
-        """Return the group of a country's outsiders, who rank below any stored league of its."""
+        """Return the group of a country's outsiders, who rank below its lowest stored league."""
         tiers = {name: d.tier for name, d in self._divisions.items() if d.country == country}
         # A single pyramid that names no country is taken to be that of the clubs that name none.
         if not country and len({self._divisions[name].top_division for name in tiers}) != 1:

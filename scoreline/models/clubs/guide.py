@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from scoreline.models.base import Prior
+from scoreline.models.clubs.groups import GroupKind
 from scoreline.models.clubs.priors import COEFFICIENTS, SCALES
 from scoreline.models.guided import fixed_metric
 from scoreline.stan.interface import SamplerSettings
@@ -55,9 +56,9 @@ class ClubsGuide:
         pinned = (1 - variances[self._own]) ** 2
         information = {
             "outsider_sd": 4 * pinned[:outsiders].sum(),
-            "country_sd": 2 * (self._data["kind"] == 1).sum(),
-            "division_sd": 2 * (self._data["kind"] == 2).sum(),
-            "level_sd": 2 * (self._data["kind"] == 3).sum(),
+            "country_sd": 2 * (self._data["kind"] == GroupKind.COUNTRY).sum(),
+            "division_sd": 2 * (self._data["kind"] == GroupKind.DIVISION).sum(),
+            "level_sd": 2 * (self._data["kind"] == GroupKind.LEVEL).sum(),
             "gap_drift": self._data["old_groups"] / 4,
             "move_sd": self._data["movers"] / 2,
         }

@@ -7,7 +7,7 @@ import numpy as np
 
 from scoreline.models.base import Prior, State
 
-# By then next to nothing is left of a club's own strength.
+# After this many seasons, next to nothing is left of a club's own strength.
 _REMEMBERED_SEASONS = 12
 
 

@@ -19,6 +19,8 @@ _UNRATED = ClubRating(OTHER_COUNTRIES, 0, 0, 0, 1)
 
 
 class PoolSeason:
+    """One season of a pool: its data for Stan, and what it hands to the next season."""
+
     def __init__(self, training: TrainingData) -> None:
         self._training = training
         self._last = last = PoolHandover.from_state(training.previous)

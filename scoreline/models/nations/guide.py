@@ -22,6 +22,8 @@ _THIN = 2
 
 
 class NationsGuide:
+    """A normal approximation over the strengths and shared errors, found by Newton's method."""
+
     def __init__(self, data: Mapping[str, Any], priors: Mapping[str, Prior]) -> None:
         self._data, self._priors = data, priors
         self._usual = usual = {name: prior.mean for name, prior in priors.items()}

@@ -16,7 +16,7 @@ from scoreline.stan.programs import StanProgram
 
 
 class Variant(Model):
-    version = 1
+    """A model that differs from a built-in one only in its name and its Stan program."""
 
     def __init__(self, name: str, program: StanProgram, original: Model) -> None:
         self._original = original
@@ -24,7 +24,7 @@ class Variant(Model):
         vars(self).update(traits, name=name, program=program)
 
     def fit(self, training: TrainingData, sample: Sampler) -> Posterior:
-        def tolerant(
+        def sample_with_fallback(
             program: Path | StanProgram,
             data: Mapping[str, Any],
             variables: Sequence[str] | None,
@@ -39,7 +39,7 @@ class Variant(Model):
 
         edited = copy.copy(self._original)
         edited.program = self.program
-        posterior = edited.fit(training, tolerant)
+        posterior = edited.fit(training, sample_with_fallback)
         return replace(posterior, state={**posterior.state, "forecast_as": self._original.name})
 
     def matrices(self, posterior: Posterior, fixtures: pd.DataFrame) -> np.ndarray:

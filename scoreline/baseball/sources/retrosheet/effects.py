@@ -25,7 +25,8 @@ _SACRIFICE = r"/SH\d*(?:[/.]|$)"
 
 
 class Effects(NamedTuple):
-    # One value for each event.
+    """Arrays with a row for each event. The last two have a column for each mask of bases."""
+
     # `NP` is no play: it only marks the moment of a substitution.
     is_play: np.ndarray
     code: np.ndarray
@@ -37,8 +38,8 @@ class Effects(NamedTuple):
     needs: np.ndarray
     # Why the event cannot be read, or "".
     fault: np.ndarray
-    # One value for each event and mask of bases before it.
     bases_after: np.ndarray
+    # Whether a runner has caught up with the one ahead.
     is_jumbled: np.ndarray
 
 

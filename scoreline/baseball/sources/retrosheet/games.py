@@ -90,7 +90,6 @@ class _Replay:
         return plays_table(
             self.games,
             self.halves,
-            True,
             game_id=self.game_ids.select(self.game).to_arrow(),
             inning=self.inning,
             bat_home=self.side == 1,
