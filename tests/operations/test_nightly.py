@@ -59,7 +59,7 @@ def test_failures_spare_the_others_and_the_last_good_forecasts(run, leagues, api
         "slow": (Reply(page, delay=3), "timed out"),
         "busy": (Reply(status=429), "HTTP 429"),
         "broken": (Reply(status=500), "HTTP 500"),
-        "closed": (b"<html><body>Down for maintenance</body></html>", "not a web page"),
+        "closed": (b"<html><body>Down for maintenance</body></html>", "no matches on the page"),
         "short": (Reply(page, cut_at=200), "cut short"),
         "huge": (bytes(33 * 2**20), "limit of 32 MB"),
     }
