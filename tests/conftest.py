@@ -1,3 +1,4 @@
+import gc
 import os
 import tempfile
 
@@ -30,9 +31,17 @@ def pytest_configure(config):
         PREFECT_HOME=f"{scratch.name}/prefect",
         PREFECT_SERVER_ANALYTICS_ENABLED="false",
         DO_NOT_TRACK="1",
+        # The workers fill every core already, and idle BLAS threads spin.
+        OPENBLAS_NUM_THREADS="1",
         AWS_EC2_METADATA_DISABLED="true",
         AWS_ENDPOINT_URL="http://127.0.0.1:9",
     )
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector from searching every imported library, again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")
