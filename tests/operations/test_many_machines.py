@@ -19,7 +19,7 @@ from tests.support.object_store import ACCESS_KEY, BUCKET, SECRET_KEY, object_st
 from tests.support.operations import SITE_PASSWORD, SITE_TOKEN
 from tests.support.runs import count_in_threads
 
-pytestmark = pytest.mark.xdist_group("prefect")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("prefect")]
 
 SECRETS = (ACCESS_KEY, SECRET_KEY, SITE_PASSWORD, SITE_TOKEN)
 DIFFERS_BETWEEN_RUNS = {"published_at", "run_id", "seconds", "fetched_at"}

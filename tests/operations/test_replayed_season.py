@@ -9,7 +9,7 @@ import pytest
 from scoreline.storage.store import Store
 from tests.support.site import Reply
 
-pytestmark = pytest.mark.xdist_group("prefect")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("prefect")]
 
 SEASON = "2024-25"
 FEED = "/mmz4281/2425/E0.csv"
