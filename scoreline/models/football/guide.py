@@ -14,9 +14,8 @@ from scoreline.models.guided import fixed_metric
 from scoreline.stan.interface import Draws, SamplerSettings
 
 _WARMUP = 50
-# After a league's first season the posterior is nearly normal, and long steps mix best.
-_FIRST_ADAPT_DELTA, _ADAPT_DELTA = 0.67, 0.55
-_FEW_PER_TEAM = 3
+# This many matches for each team, with odds or chances, pin the ratings down.
+_ENOUGH_PER_TEAM = 6
 # In a league's first season of odds, the drifts and the noise are hard to tell apart.
 _DRAWS, _DRAWS_FOR_FIRST_ODDS = 700, 900
 # Parameters share their evidence, so each is wider than its own information says. These shares of
@@ -176,9 +175,11 @@ class FootballGuide:
         # Seven leapfrog steps cross a round posterior. A long or a large one needs more.
         length = self._strength.elongation * (teams / 20) ** 0.25
         depth = max(3, int(np.ceil(np.log2(2.7 * length))))
-        is_first = data["founder"].any()
-        adapt_delta = _FIRST_ADAPT_DELTA if is_first else _ADAPT_DELTA
-        if is_first and not data["with_odds"] and data["matches"] < _FEW_PER_TEAM * teams:
+        adapt_delta, enough, is_first = 0.7, _ENOUGH_PER_TEAM * teams, data["founder"].any()
+        if not is_first or data["with_odds"] + data["with_chances"] >= enough:
+            # The posterior is then nearly normal, and long steps mix best.
+            adapt_delta = 0.55
+        elif not data["with_odds"] and data["matches"] < enough / 2:
             # Little but the vague `founder_sd` holds the ratings, so their tails are heavy.
             adapt_delta, depth = 0.8, depth + 1
         options = fixed_metric(starts, metric, _WARMUP) | {"max_treedepth": depth}
