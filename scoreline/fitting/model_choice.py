@@ -39,10 +39,11 @@ def declared_priors(competition: Competition, model: Model, default: str) -> dic
     """Return the competition's priors that `model` has. Any other must be a default model's."""
     priors = {name: Prior(*prior) for name, prior in competition.declared.priors.items()}
     for name, prior in priors.items():
+        # The defaults are loaded only if needed, since a Dask worker may lack a user's Stan file.
         # A built-in file's priors are for the sport's model, whichever one the user has chosen.
-        owners = [model, *map(model_named, (default, SPORTS[competition.sport].default_model))]
-        if not any(_has_prior(owner, name) for owner in owners):
-            known = ", ".join(model.priors or owners[1].priors) or "none"
+        defaults = map(model_named, (SPORTS[competition.sport].default_model, default))
+        if not (_has_prior(model, name) or any(_has_prior(each, name) for each in defaults)):
+            known = ", ".join(model.priors or model_named(default).priors) or "none"
             raise InputError(f"{competition.name}: {model} has no prior {name!r}; it has {known}")
         if not 0 < prior.sd < float("inf"):
             raise InputError(f"{competition.name}: the prior {name} needs an sd above 0")

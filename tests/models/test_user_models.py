@@ -123,6 +123,12 @@ def test_a_prior_of_the_sport_s_model_does_not_stop_another_default(settings):
     assert fit(settings, put(settings, invented_results(2020)), "2020").model == "classic"
 
 
+def test_a_model_s_own_prior_does_not_need_the_default_model_s_file(settings):
+    declare(settings, 'default_model = "elsewhere.stan"\npriors = { home = [0.3, 0.1] }')
+    league = put(settings, invented_results(2020))
+    assert fit(settings, league, "2020", "dynamic").model == "dynamic"
+
+
 def test_a_prior_that_no_model_has_is_refused(settings):
     declare(settings, "[priors]\nhomme = [0.3, 0.1]")
     with pytest.raises(InputError, match="has no prior 'homme'"):
