@@ -115,9 +115,12 @@ class TableRules(StatedRules):
     def matches_per_team(self, listed_teams: int) -> float | None:
         """Return how many league matches most teams play, splits included, if that is declared."""
         teams = self.season_teams or listed_teams
-        if not teams or not (self.season_matches or self.meetings):
+        if teams and self.season_matches:
+            opening = 2 * self.season_matches / teams
+        elif teams and self.meetings:
+            opening = self.meetings * (teams - 1)
+        else:
             return None
-        opening = 2 * (self.season_matches or 0) / teams or (self.meetings or 0) * (teams - 1)
         after_split = [0] * teams
         for split in (stage for stage in self.stages if isinstance(stage, Split)):
             first, last = from_the_top(split.places, teams)
