@@ -39,7 +39,7 @@ def executable(name: str, source: str, cache: Path) -> Path:
 
 
 def _room_to_compile(cache: Path) -> AbstractContextManager[object]:
-    """Make programs take turns on a small machine, since the compiler takes 2 GB."""
+    """Make programs take turns on a small machine, since the compiler takes gigabytes."""
     import psutil
 
     is_roomy = psutil.virtual_memory().available > _ROOMY_BYTES
