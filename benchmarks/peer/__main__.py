@@ -5,8 +5,9 @@
 PYTHON is an interpreter that has pymc, nutpie and pyarrow. Both sides fit the Premier League of
 2024-25 at the end of February, from the same posterior of the season before, with their compiled
 code cached. scoreline starts from its own guess at the posterior, and nutpie tunes itself. ESS is
-per CPU second of Stan's processes or of `nutpie.sample`, warm-up included. The peer is handed its
-data ready made, draws no score corrections, and plays no seasons.
+per CPU second of Stan's processes or of `nutpie.sample`, warm-up and retries included, and both
+sides ask for as many draws. The peer is handed its data ready made, draws no score corrections, and
+plays no seasons.
 """
 
 import os
@@ -27,10 +28,8 @@ from scoreline.fitting.history import History
 from scoreline.fitting.plan import plan_fit
 from scoreline.fitting.sampling import sample_posterior
 from scoreline.models.base import Posterior
-from scoreline.models.football.corrections import CORRECTIONS
 from scoreline.settings import load_settings
 from scoreline.stan import sampler
-from scoreline.stan.gate import worst_convergence
 from tests.support.shared_data import SHARED_DATA
 
 LEAGUE, SEASON, SEEDS = "premier-league", "2024-25", range(1, 6)
@@ -59,8 +58,8 @@ def our_command(folder: Path, model: str) -> float:
     return statistics.median(seconds[1:])
 
 
-def our_sampling(folder: Path) -> tuple[Posterior, np.ndarray]:
-    """Return a posterior and its ESS per CPU second, without and with the score corrections.
+def our_sampling(folder: Path) -> tuple[Posterior, int, np.ndarray]:
+    """Return a posterior, the draws in a chain, and the least bulk and tail ESS per CPU second.
 
     The peer's inputs are left in `folder`.
     """
@@ -78,13 +77,13 @@ def our_sampling(folder: Path) -> tuple[Posterior, np.ndarray]:
             before = sum(os.times()[2:4])
             posterior = sample_posterior(planned)
         cpu_seconds = sum(os.times()[2:4]) - before
-        shared = {name: v for name, v in posterior.draws.items() if name not in CORRECTIONS}
-        least = worst_convergence(shared)[1], posterior.diagnostics.min_ess_bulk
+        least = posterior.diagnostics.min_ess_bulk, posterior.diagnostics.min_ess_tail
         rates.append(np.divide(least, cpu_seconds))
-    write_stan_json(str(folder / "data.json"), chains.call_args.args[1])
+    first_attempt = chains.call_args_list[0]
+    write_stan_json(str(folder / "data.json"), first_attempt.args[1])
     sides = {side: posterior.positions(planned.data.matches[side]) for side in ("home", "away")}
     pd.DataFrame(sides).to_parquet(folder / "fixtures.parquet")
-    return posterior, np.median(rates, axis=0)
+    return posterior, first_attempt.kwargs["iter_sampling"], np.median(rates, axis=0)
 
 
 def check_agreement(posterior: Posterior, folder: Path) -> None:
@@ -105,17 +104,16 @@ def check_agreement(posterior: Posterior, folder: Path) -> None:
 
 def compare(peer: str, folder: Path, model: str) -> None:
     seconds = our_command(folder, model)
-    posterior, (rate, with_corrections) = our_sampling(folder)
-    rows = [("scoreline", f"{seconds:.1f}", f"{rate:.0f}", "", "")]
-    rows.append(("  counting its corrections", "", f"{with_corrections:.0f}", "", ""))
+    posterior, draws, rates = our_sampling(folder)
+    rows = [("scoreline", f"{seconds:.1f}", *(f"{rate:.0f}" for rate in rates), "", "")]
     for form in _FORMS[model]:
         # Its first run fills the peer's cache of compiled code, so that one's time is left out.
-        runs = [process(peer, _SCRIPT, folder, form, seed, watched=False) for seed in SEEDS]
+        runs = [process(peer, _SCRIPT, folder, form, draws, s, watched=False) for s in SEEDS]
         figures = np.median([list(map(float, run.output.split())) for run in runs], axis=0)
         fastest = min(run.seconds for run in runs[1:])
         rows.append((f"PyMC, {form}", f"{fastest:.1f}", *(f"{each:.0f}" for each in figures)))
         check_agreement(posterior, folder)
-    headers = ["", "Seconds to a forecast", "Least bulk ESS per CPU s", "ESS", "Divergences"]
+    headers = ["", "Seconds to a forecast", "Bulk ESS per CPU s", "Tail", "ESS", "Divergences"]
     print_table(model, headers, rows)
 
 

@@ -1,4 +1,4 @@
-"""`football.stan` in PyMC, sampled with nutpie: `pymc_football.py FOLDER FORM SEED`.
+"""`football.stan` in PyMC, sampled with nutpie: `pymc_football.py FOLDER FORM DRAWS SEED`.
 
 It reads the program's data and the fixtures from FOLDER, and writes there a matrix for each
 fixture and a summary of the posterior. It leaves out the score corrections, which Stan draws
@@ -12,21 +12,21 @@ from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
-import arviz_stats
 import numpy as np
 import nutpie
 import pandas as pd
 import pymc as pm
 import pytensor.tensor as pt
+from arviz_stats.base import array_stats
 from scipy.special import factorial
 
-folder, form, seed = Path(sys.argv[1]), *sys.argv[2:]
+folder, form, DRAWS, seed = Path(sys.argv[1]), sys.argv[2], *map(int, sys.argv[3:])
 given = json.loads((folder / "data.json").read_text())
 data = SimpleNamespace(**{name: np.array(value) for name, value in given.items()})
 teams, periods, breaks = given["teams"], given["periods"], given["breaks"]
 home, away, period = data.home_team - 1, data.away_team - 1, data.period - 1
 pace_carry, style_carry = 0.76**breaks, 0.6**breaks
-CHAINS, DRAWS = 4, 700
+CHAINS = 4
 
 
 # A parameter is declared when it is first used, so none is sampled from its prior alone.
@@ -56,7 +56,8 @@ def walk(name, rows, surprises=0):
     average = pm.Flat(f"{name}_average", shape=(1, rows))
     sd = scale(f"{name}_drift") * np.sqrt(data.weeks_between)[:, None]
     steps = effects(f"{name}_steps", reaction(name, surprises), sd, (periods - 1, rows))
-    return data.step_effects.T @ pt.concatenate([average, steps]), average
+    step_effects = given.get(f"{name}_step_effects", given["league_step_effects"])
+    return np.vstack([np.ones(periods), step_effects]).T @ pt.concatenate([average, steps]), average
 
 
 def opens(name, first, mean, variance):
@@ -114,8 +115,8 @@ def odds(name, rating, expected, surprises, observed):
 
 
 with pm.Model() as model:
-    strength, _ = walk("strength", teams, data.margin_surprise_between.reshape(-1, teams))
-    pace, _ = walk("pace", teams, data.total_surprise_between.reshape(-1, teams))
+    strength, _ = walk("strength", teams, data.margin_surprise_between.T)
+    pace, _ = walk("pace", teams, data.total_surprise_between.T)
     (advantage, _), (scoring, scoring_average) = walk("home", 1), walk("scoring", 1)
     opening(strength[0], pace[0])
     opens("home", advantage[0], data.home_prior[0], data.home_prior[1] ** 2)
@@ -153,7 +154,7 @@ with pm.Model() as model:
 
 compiled = nutpie.compile_pymc_model(model)
 started = time.process_time()
-trace = nutpie.sample(compiled, draws=DRAWS, chains=CHAINS, seed=int(seed), progress_bar=False)
+trace = nutpie.sample(compiled, draws=DRAWS, chains=CHAINS, seed=seed, progress_bar=False)
 cpu_seconds = time.process_time() - started
 
 sampled = {name: values.to_numpy() for name, values in trace.posterior.data_vars.items()}
@@ -185,5 +186,8 @@ for host, guest in pd.read_parquet(folder / "fixtures.parquet").to_numpy():
 pd.DataFrame(cells).to_parquet(folder / "matrices.parquet")
 
 np.savez(folder / "draws.npz", **draws)
-ess = min(arviz_stats.ess(each, chain_axis=0, draw_axis=1).min() for each in draws.values())
-print(ess / cpu_seconds, ess, int(trace.sample_stats["diverging"].sum()))
+bulk, tail = (
+    min(array_stats.ess(each, chain_axis=0, draw_axis=1, **kind).min() for each in draws.values())
+    for kind in ({"method": "bulk"}, {"method": "tail", "prob": (0.05, 0.95)})
+)
+print(bulk / cpu_seconds, tail / cpu_seconds, bulk, int(trace.sample_stats["diverging"].sum()))

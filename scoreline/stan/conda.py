@@ -1,4 +1,4 @@
-"""Installs a conda-forge package once: `python -m scoreline.stan.conda PREFIX PACKAGE`.
+"""Installs conda-forge packages once: `python -m scoreline.stan.conda PREFIX PACKAGE...`.
 
 It is a program because the installer can be stopped only by killing it. Each line of its output
 is progress, and after a failure the last is the reason.
@@ -17,24 +17,25 @@ def is_installed(prefix: Path) -> bool:
     return (prefix / "installed").exists()
 
 
-def _install_once(prefix: Path, package: str) -> None:
+def _install_once(prefix: Path, packages: list[str]) -> None:
     with FileLock(f"{prefix}.lock"):
         if not is_installed(prefix):
-            print(f"Installing {package} from conda-forge into {prefix} (once)", flush=True)
+            names = " and ".join(package.split()[0] for package in packages)
+            print(f"Installing {names} from conda-forge into {prefix} (once)", flush=True)
             shutil.rmtree(prefix, ignore_errors=True)
             downloads = Path(f"{prefix}.downloads")
-            asyncio.run(_install(prefix, package, downloads))
+            asyncio.run(_install(prefix, packages, downloads))
             # The marker comes last, so an interrupted install is started again.
             (prefix / "installed").touch()
             shutil.rmtree(downloads, ignore_errors=True)
 
 
-async def _install(prefix: Path, package: str, downloads: Path) -> None:
+async def _install(prefix: Path, packages: list[str], downloads: Path) -> None:
     import rattler
 
     records = await rattler.solve(
         ["conda-forge"],
-        [package],
+        packages,
         gateway=rattler.Gateway(cache_dir=downloads / "index"),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
@@ -46,7 +47,7 @@ async def _install(prefix: Path, package: str, downloads: Path) -> None:
 if __name__ == "__main__":
     # These exits skip Python's own, during which rattler's threads can abort the process.
     try:
-        _install_once(Path(sys.argv[1]), sys.argv[2])
+        _install_once(Path(sys.argv[1]), sys.argv[2:])
     except KeyboardInterrupt:
         os._exit(130)
     except Exception as error:  # rattler's errors share no base class

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import os
+import platform
 import re
 import shlex
 import shutil
@@ -20,7 +21,12 @@ from scoreline.stan.processes import stoppable
 log = logging.getLogger(__name__)
 
 OLDEST_CMDSTAN = (2, 37)
-_PACKAGE = "cmdstan >=2.37,<3"
+_PACKAGES = ["cmdstan >=2.37,<3"]
+if sys.platform == "linux":
+    # CmdStan brings GCC there, which takes half as long again as Clang, and twice the memory.
+    _PACKAGES.append("clangxx 23.*")
+# conda-forge compiles for processors too old to run Arrow, and Stan never reads `errno`.
+_FLAGS = "-fno-math-errno" + " -march=x86-64-v2" * (platform.machine() == "x86_64")
 _SAFE_FOR_MAKE = re.compile(r"[A-Za-z0-9_./+-]+")
 
 
@@ -54,7 +60,10 @@ def activation_script(cache: Path) -> str:
     if not conda.is_installed(prefix):
         _install(prefix)
     search_path = os.environ.get("PATH", os.defpath).split(os.pathsep)
-    return activate(prefix, ActivationVariables(None, search_path), Shell.bash).script
+    script = activate(prefix, ActivationVariables(None, search_path), Shell.bash).script
+    if (clang := prefix / "bin" / "clang++").exists():
+        script += f"\nexport CXX={clang}"
+    return f'{script}\nexport CXXFLAGS="$CXXFLAGS {_FLAGS}"'
 
 
 def users_cmdstan() -> Path | None:
@@ -69,7 +78,7 @@ def users_cmdstan() -> Path | None:
 
 
 def _install(prefix: Path) -> None:
-    command = [sys.executable, "-P", "-m", conda.__name__, str(prefix), _PACKAGE]
+    command = [sys.executable, "-P", "-m", conda.__name__, str(prefix), *_PACKAGES]
     said = "it was stopped"
     with stoppable(prefix), subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
         for said in child.stdout or ():

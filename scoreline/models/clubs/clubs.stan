@@ -199,8 +199,9 @@ generated quantities {
     matrix[matches, 2] rates = exp(append_col(tempo + supremacy, tempo - supremacy));
     matrix[matches, 3] excesses = diag_pre_multiply(in_normal_time,
                                                     pattern_excesses(patterns, goals, rates));
-    vector[3] corrections = corrections_rng(
-        {close_finish_prior, low_score_prior, underdispersion_prior}, excesses);
+    vector[3] noise = [std_normal_rng(), std_normal_rng(), std_normal_rng()]';
+    vector[3] corrections = drawn_corrections(
+        {close_finish_prior, low_score_prior, underdispersion_prior}, excesses, noise);
     close_finish = corrections[1];
     low_score = corrections[2];
     underdispersion = corrections[3];

@@ -5,6 +5,10 @@
 // supremacy, and its pace to the tempo. Both follow random walks through a few periods, which are
 // shortest near the present. Each is a vector of cells: every team in the first period, then every
 // team in the second, and so on. docs/models-football.md explains each part.
+//
+// The next line lets the compiler differentiate whole vectors at once, which saves a third of the
+// time. It cannot do so for a vector that meets `append_row` or `mean`, or is indexed in a loop.
+// stanc --O1
 functions {
   #include functions/score_corrections.stan
 
@@ -16,26 +20,28 @@ functions {
     return lognormal_lpdf(value | log(prior[1]), prior[2]);
   }
 
-  // These are random walks by cell, from their averages over the season and their steps.
-  vector walk(vector averages, vector steps, matrix step_effects) {
-    int walks = rows(averages), periods = rows(step_effects);
-    matrix[walks, periods] moves = to_matrix(append_row(averages, steps), walks, periods);
-    matrix[walks, periods] values = moves * step_effects;
-    return to_vector(values);
+  // A random walk is built from its weighted average over the season, and its steps.
+  vector league_walk(real average, row_vector steps, matrix step_effects) {
+    return average + (steps * step_effects)';
+  }
+  vector team_walks(vector averages, matrix steps, matrix step_effects) {
+    return to_vector(rep_matrix(averages, cols(step_effects)) + steps * step_effects);
   }
 
   // Each match's supremacy comes from the strengths, the ground and the stakes.
   vector supremacies(vector strength, vector home_advantage, real urgency, vector strength_shown,
                      matrix circumstances, array[] int home_cell, array[] int away_cell) {
-    vector[cols(circumstances)] effects = append_row(home_advantage, urgency);
+    vector[cols(circumstances)] effects = rep_vector(urgency, cols(circumstances));
+    effects[2:] = home_advantage;
     return strength_shown .* (strength[home_cell] - strength[away_cell]) + circumstances * effects;
   }
 
   // Each match's tempo comes from the calendar, and from how far the paces exceed the average.
   vector tempos(vector pace, vector scoring, real slow_start, real late_goals, matrix calendar,
                 matrix average_pair, array[] int home_cell, array[] int away_cell) {
-    vector[rows(scoring)] level = scoring - average_pair * pace;
-    vector[cols(calendar)] effects = append_row(append_row(level, -slow_start), late_goals);
+    vector[cols(calendar)] effects = rep_vector(-slow_start, cols(calendar));
+    effects[2] = late_goals;
+    effects[3:] = scoring - average_pair * pace;
     return pace[home_cell] + pace[away_cell] + calendar * effects;
   }
 }
@@ -77,7 +83,7 @@ data {
   // period, between periods, after the last, and from a period to each of its matches.
   vector[teams] margin_surprise_before, margin_surprise_after;
   vector[teams] total_surprise_before, total_surprise_after;
-  vector[teams * (periods - 1)] margin_surprise_between, total_surprise_between;
+  matrix[teams, periods - 1] margin_surprise_between, total_surprise_between;
   vector[with_odds] margin_surprise_within; // the home side's minus the away side's
   vector[with_totals] total_surprise_within; // the sum of both sides'
 
@@ -105,17 +111,18 @@ data {
 
   // These choose the sampler's coordinates, and change no answer. A power of 1 makes a scale's
   // effects non-centred, which suits those that the data say little about, and 0 centres them.
-  matrix[periods, periods] step_effects;
-  vector[teams] strength_guess, pace_guess;
-  real strength_reaction_guess, pace_reaction_guess;
-  int<lower=0, upper=1> with_strength_centre, with_pace_centre;
-  real<lower=0> strength_centre_sd, pace_centre_sd;
+  matrix[periods - 1, periods] strength_step_effects, pace_step_effects, league_step_effects;
   real strength_drift_power, pace_drift_power, scoring_drift_power, home_drift_power,
        style_sd_power;
   matrix[teams, 3] strength_powers;
   matrix[teams, 2] pace_powers;
-  matrix[teams, 2] arrival_pull; // how far a team follows `promoted`, and `relegated`
-  vector[teams] lean_pull;
+  // A pull is how far one parameter tends to follow another.
+  matrix[teams, 5] strength_pulls;
+  row_vector[4] scoring_pulls;
+  vector[teams] lean_pull, pace_guess;
+  real strength_reaction_guess, pace_reaction_guess;
+  int<lower=0, upper=1> with_strength_centre, with_pace_centre;
+  real<lower=0> strength_centre_sd, pace_centre_sd;
 
   int<lower=0, upper=1> with_log_lik;
 }
@@ -140,35 +147,34 @@ transformed data {
   vector[styled_teams] carried_strength_style = style_carry * last_strength_style[:styled_teams];
   vector[styled_teams] carried_pace_style = style_carry * last_pace_style[:styled_teams];
 
-  vector[teams * (periods - 1)] root_weeks_between;
+  int cells = teams * periods, steps = periods - 1;
+  row_vector[steps] per_root_week = inv_sqrt(weeks_between)';
+  matrix[teams, steps] each_per_root_week = rep_matrix(per_root_week, teams);
+  matrix[teams, steps] strength_step_guess = strength_reaction_guess * margin_surprise_between;
+  matrix[teams, steps] pace_step_guess = pace_reaction_guess * total_surprise_between;
   // This turns paces into those of an average pair of teams in each period.
-  matrix[periods, teams * periods] average_pair = rep_matrix(0, periods, teams * periods);
-  for (cell in 1:teams * periods) {
-    int p = 1 + (cell - 1) %/% teams;
-    average_pair[p, cell] = 2.0 / teams;
-    if (p < periods) root_weeks_between[cell] = sqrt(weeks_between[p]);
-  }
+  matrix[periods, cells] average_pair = rep_matrix(0, periods, cells);
+  for (cell in 1:cells) average_pair[1 + (cell - 1) %/% teams, cell] = 2.0 / teams;
 
   array[matches] int home_cell, away_cell;
   // These are the covariates of the supremacy and of the tempo, with a column for each period.
-  matrix[matches, periods + 1] circumstances = rep_matrix(0, matches, periods + 1);
-  matrix[matches, periods + 2] calendar = rep_matrix(0, matches, periods + 2);
-  // These act on goals alone, since the odds do not allow for them: a shift in the tempo, one in
-  // the supremacy, and the time of year.
-  matrix[matches, 3] shifts;
+  matrix[matches, 1 + periods] circumstances = rep_matrix(0, matches, 1 + periods);
+  matrix[matches, 2 + periods] calendar = rep_matrix(0, matches, 2 + periods);
+  // These act on goals alone, since the odds do not allow for them.
+  vector[matches] tempo_shift, supremacy_shift;
   matrix[matches, 2] goals;
   vector[matches] strength_shown, in_normal_time;
   for (m in 1:matches) {
     home_cell[m] = home_team[m] + teams * (period[m] - 1);
     away_cell[m] = away_team[m] + teams * (period[m] - 1);
+    circumstances[m, 1] = stake_edge[m];
     // Half of the home advantage goes to the home side's log rate, and half comes off the other's.
-    circumstances[m, period[m]] = at_home[m] / 2;
-    circumstances[m, periods + 1] = stake_edge[m];
-    calendar[m, period[m]] = 1;
-    calendar[m, periods + 1] = early[m];
-    calendar[m, periods + 2] = late[m];
-    shifts[m] = [log(duration[m]) - caution * stake_total[m], red_card_effect * red_card_edge[m],
-                 summer[m]];
+    circumstances[m, 1 + period[m]] = at_home[m] / 2;
+    calendar[m, 1] = early[m];
+    calendar[m, 2] = late[m];
+    calendar[m, 2 + period[m]] = 1;
+    tempo_shift[m] = log(duration[m]) - caution * stake_total[m];
+    supremacy_shift[m] = red_card_effect * red_card_edge[m];
     goals[m] = [home_score[m], away_score[m]];
     strength_shown[m] = 1 - levelling * late[m];
     in_normal_time[m] = duration[m] == 1;
@@ -204,34 +210,31 @@ parameters {
 
   // Matches say nothing of the level that all teams share, so the sampler moves it by itself.
   real strength_centre, pace_centre;
-  // Each random walk is its average over the season, and its steps from period to period.
+  // Each random walk is its weighted average over the season, and its steps from period to period.
   real home_average;
-  real<offset=slow_start * mean_early - late_goals * mean_late
-              - (with_totals > 0) * totals_bias> scoring_average;
-  vector<multiplier=home_drift ^ home_drift_power>[periods - 1] home_steps;
-  vector<multiplier=scoring_drift ^ scoring_drift_power>[periods - 1] scoring_steps;
-  vector<offset=strength_guess + with_strength_centre * strength_centre
-                + arrival_pull * [promoted, relegated]',
+  real<offset=scoring_pulls * [slow_start, late_goals, summer_goals, totals_bias]'> scoring_average;
+  row_vector<multiplier=home_drift ^ home_drift_power>[steps] home_steps;
+  row_vector<multiplier=scoring_drift ^ scoring_drift_power>[steps] scoring_steps;
+  vector<offset=strength_pulls * [1, strength_centre, carry, promoted, relegated]',
          multiplier=exp(strength_powers * [log(strength_jump), log(founder_sd), log(newcomer_sd)]')
         >[teams] strength_average;
-  vector<offset=pace_guess + with_pace_centre * pace_centre
-                + lean * (lean_pull .* strength_average),
+  vector<offset=lean * (lean_pull .* (strength_average - carried_strength))
+                + pace_guess + with_pace_centre * pace_centre,
          multiplier=exp(pace_powers * [log(pace_jump), log(pace_sd)]')>[teams] pace_average;
-  vector<offset=(strength_reaction_guess + strength_drift_power * strength_reaction)
-                * margin_surprise_between,
-         multiplier=strength_drift ^ strength_drift_power>[teams * (periods - 1)] strength_steps;
-  vector<offset=(pace_reaction_guess + pace_drift_power * pace_reaction) * total_surprise_between,
-         multiplier=pace_drift ^ pace_drift_power>[teams * (periods - 1)] pace_steps;
+  matrix<offset=strength_step_guess,
+         multiplier=strength_drift ^ strength_drift_power>[teams, steps] strength_steps;
+  matrix<offset=pace_step_guess, multiplier=pace_drift ^ pace_drift_power>[teams, steps] pace_steps;
   // A team's styles are how far its chances overstate its strength and its pace.
   vector<offset=carried_strength_style,
          multiplier=style_sd ^ style_sd_power>[styled_teams] strength_style;
   vector<offset=carried_pace_style, multiplier=style_sd ^ style_sd_power>[styled_teams] pace_style;
+  vector[3] correction_noise; // how far each score correction is from its mean, in sds
 }
 model {
-  vector[teams * periods] strength = walk(strength_average, strength_steps, step_effects);
-  vector[teams * periods] pace = walk(pace_average, pace_steps, step_effects);
-  vector[periods] home_advantage = walk([home_average]', home_steps, step_effects);
-  vector[periods] scoring = walk([scoring_average]', scoring_steps, step_effects);
+  vector[cells] strength = team_walks(strength_average, strength_steps, strength_step_effects);
+  vector[cells] pace = team_walks(pace_average, pace_steps, pace_step_effects);
+  vector[periods] home_advantage = league_walk(home_average, home_steps, league_step_effects);
+  vector[periods] scoring = league_walk(scoring_average, scoring_steps, league_step_effects);
 
   // Priors, which after a league's first season are the last season's posteriors.
   strength_drift ~ scale(strength_drift_prior);
@@ -260,9 +263,11 @@ model {
   strength_reaction ~ coefficient(strength_reaction_prior);
   pace_reaction ~ coefficient(pace_reaction_prior);
   totals_bias ~ coefficient(totals_bias_prior);
+  correction_noise ~ std_normal();
   // The centres only follow the teams, and so change nothing else.
-  strength_centre ~ normal(with_strength_centre * mean(strength_average), strength_centre_sd);
-  pace_centre ~ normal(with_pace_centre * mean(pace_average), pace_centre_sd);
+  strength_centre ~ normal(with_strength_centre * sum(strength_average) / teams,
+                           strength_centre_sd);
+  pace_centre ~ normal(with_pace_centre * sum(pace_average) / teams, pace_centre_sd);
 
   // The season's opening. The variances include the drift up to the first period.
   real strength_drifted = weeks_before * square(strength_drift);
@@ -290,10 +295,16 @@ model {
       opening_pace_sd[t] = sqrt(square(pace_sd) + pace_drifted);
     }
   }
-  expected_strength += strength_reaction * margin_surprise_before;
   vector[teams] opening_strength = strength[:teams], opening_pace = pace[:teams];
-  vector[teams] expected_pace = carried_pace + lean * (opening_strength - carried_strength)
-                                + pace_reaction * total_surprise_before;
+  vector[teams] expected_pace = carried_pace + lean * (opening_strength - carried_strength);
+  matrix[teams, steps] strength_change = strength_steps, pace_change = pace_steps;
+  // Reactions to surprises are no part of the random change.
+  if (with_odds > 0) {
+    opening_strength -= strength_reaction * margin_surprise_before;
+    opening_pace -= pace_reaction * total_surprise_before;
+    strength_change -= strength_reaction * margin_surprise_between;
+    pace_change -= pace_reaction * total_surprise_between;
+  }
   // On vectors, `target +=` compiles in half the time of `~`.
   target += normal_lpdf(opening_strength | expected_strength, opening_sd);
   target += normal_lpdf(opening_pace | expected_pace, opening_pace_sd);
@@ -303,14 +314,10 @@ model {
                       sqrt(square(scoring_prior[2]) + weeks_before * square(scoring_drift)));
 
   // Movement within the season.
-  target += normal_lpdf(strength_steps | strength_reaction * margin_surprise_between,
-                        strength_drift * root_weeks_between);
-  target += normal_lpdf(pace_steps | pace_reaction * total_surprise_between,
-                        pace_drift * root_weeks_between);
-  for (p in 1:periods - 1) {
-    home_steps[p] ~ normal(0, sqrt(weeks_between[p]) * home_drift);
-    scoring_steps[p] ~ normal(0, sqrt(weeks_between[p]) * scoring_drift);
-  }
+  target += normal_lpdf(to_vector(strength_change .* each_per_root_week) | 0, strength_drift);
+  target += normal_lpdf(to_vector(pace_change .* each_per_root_week) | 0, pace_drift);
+  target += normal_lpdf(home_steps .* per_root_week | 0, home_drift);
+  target += normal_lpdf(scoring_steps .* per_root_week | 0, scoring_drift);
 
   // Each match.
   vector[matches] supremacy = supremacies(strength, home_advantage, urgency, strength_shown,
@@ -318,20 +325,19 @@ model {
   vector[matches] tempo = tempos(pace, scoring, slow_start, late_goals, calendar, average_pair,
                                  home_cell, away_cell);
 
-  // Goals.
-  home_score ~ poisson_log_glm(shifts, tempo + supremacy, [1, 1, summer_goals]');
-  away_score ~ poisson_log_glm(shifts, tempo - supremacy, [1, -1, summer_goals]');
+  // Goals. A parameter that multiplies data is first made a vector, for `--O1`.
+  vector[matches] goal_tempo = tempo + tempo_shift + rep_vector(summer_goals, matches) .* summer;
+  vector[matches] goal_supremacy = supremacy + supremacy_shift;
+  home_score ~ poisson_log(goal_tempo + goal_supremacy);
+  away_score ~ poisson_log(goal_tempo - goal_supremacy);
 
   // Chances. Their tempo is measured from the season's average.
   if (with_chances > 0) {
-    real stayer_style_sd = sqrt(1 - square(style_carry)) * style_sd;
-    for (t in 1:teams) {
-      real new_style_sd = stayed[t] == 1 ? stayer_style_sd : style_sd;
-      strength_style[t] ~ normal(carried_strength_style[t],
-                                 hypot(style_carry * last_strength_style_sd[t], new_style_sd));
-      pace_style[t] ~ normal(carried_pace_style[t],
-                             hypot(style_carry * last_pace_style_sd[t], new_style_sd));
-    }
+    vector[teams] style_variance = square(style_sd) * (1 - square(style_carry) * stayed);
+    target += normal_lpdf(strength_style | carried_strength_style,
+                          sqrt(square(style_carry * last_strength_style_sd) + style_variance));
+    target += normal_lpdf(pace_style | carried_pace_style,
+                          sqrt(square(style_carry * last_pace_style_sd) + style_variance));
     vector[with_chances] expected = supremacy[chance_match] + chance_home * chance_at_home
                                     + (strength_style[hosts] - strength_style[visitors]);
     target += normal_lpdf(chance_supremacy | expected, chance_noise);
@@ -366,10 +372,10 @@ generated quantities {
   real close_finish, low_score, underdispersion;
   vector[with_log_lik * matches] log_lik;
   {
-    vector[teams * periods] strength = walk(strength_average, strength_steps, step_effects);
-    vector[teams * periods] pace = walk(pace_average, pace_steps, step_effects);
-    vector[periods] home_advantage = walk([home_average]', home_steps, step_effects);
-    vector[periods] scoring = walk([scoring_average]', scoring_steps, step_effects);
+    vector[cells] strength = team_walks(strength_average, strength_steps, strength_step_effects);
+    vector[cells] pace = team_walks(pace_average, pace_steps, pace_step_effects);
+    vector[periods] home_advantage = league_walk(home_average, home_steps, league_step_effects);
+    vector[periods] scoring = league_walk(scoring_average, scoring_steps, league_step_effects);
 
     real root_weeks_after = sqrt(weeks_after + 1e-9);
     for (t in 1:teams) {
@@ -390,13 +396,13 @@ generated quantities {
                                             circumstances, home_cell, away_cell);
     vector[matches] tempo = tempos(pace, scoring, slow_start, late_goals, calendar, average_pair,
                                    home_cell, away_cell);
-    matrix[matches, 2] rates;
-    rates[:, 1] = exp(tempo + supremacy + shifts * [1, 1, summer_goals]');
-    rates[:, 2] = exp(tempo - supremacy + shifts * [1, -1, summer_goals]');
+    tempo += tempo_shift + summer_goals * summer;
+    supremacy += supremacy_shift;
+    matrix[matches, 2] rates = exp(append_col(tempo + supremacy, tempo - supremacy));
     matrix[matches, 3] excesses = diag_pre_multiply(in_normal_time,
                                                     pattern_excesses(patterns, goals, rates));
-    vector[3] corrections = corrections_rng(
-        {close_finish_prior, low_score_prior, underdispersion_prior}, excesses);
+    vector[3] corrections = drawn_corrections(
+        {close_finish_prior, low_score_prior, underdispersion_prior}, excesses, correction_noise);
     close_finish = corrections[1];
     low_score = corrections[2];
     underdispersion = corrections[3];

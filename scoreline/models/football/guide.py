@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from scoreline.models.base import Prior
+from scoreline.models.football.corrections import CORRECTIONS
+from scoreline.models.football.effects import RidgeFit, ScaledEffects, centred, step_effects
 from scoreline.models.football.priors import COEFFICIENTS, SCALES, summarised
 from scoreline.models.football.results import SeasonResults
 from scoreline.models.guided import fixed_metric
@@ -16,53 +18,14 @@ from scoreline.stan.interface import Draws, SamplerSettings
 _WARMUP = 50
 # This many matches for each team, with odds or chances, pin the ratings down.
 _ENOUGH_PER_TEAM = 6
-# In a league's first season of odds, the drifts and the noise are hard to tell apart.
-_DRAWS, _DRAWS_FOR_FIRST_ODDS = 700, 900
+# Goals alone leave the scales loose. So does a league's first season of odds, where the drifts and
+# the noise are hard to tell apart. With fewer draws, such fits often miss the gate on R-hat.
+_DRAWS, _DRAWS_FOR_LOOSE_SCALES = 700, 900
 # Parameters share their evidence, so each is wider than its own information says. These shares of
 # the information gave the most effective draws.
-_SHARED, _SHARED_BY_TEAMS = 0.3, 0.6
-
-
-class RidgeFit(NamedTuple):
-    """A quick least-squares fit of one rating for each team, and one for the league."""
-
-    teams: np.ndarray
-    # A wider scale moves each rating away from this point, in proportion to its power.
-    pivots: np.ndarray
-    league: float
-    league_sd: float
-    # The widest contrast between teams is this many times as wide as the narrowest.
-    elongation: float
-
-
-class ScaledEffects:
-    """A vector of parameters, which the sampler sees divided by powers of their scales."""
-
-    def __init__(
-        self,
-        priors: Mapping[str, Prior],
-        information: np.ndarray,
-        known_sd: np.ndarray | float = 0,
-        **counts: np.ndarray,
-    ) -> None:
-        """`counts` gives the times that each scale's square adds to each prior variance."""
-        parts = {name: count * priors[name].mean ** 2 for name, count in counts.items()}
-        self.prior_variances = prior = np.square(known_sd) + sum(parts.values())
-        posterior, size = 1 / (1 / prior + information.ravel()), max(len(prior), 1)
-        # A scale has power over an effect as far as the evidence leaves that effect to its prior.
-        self.pull = posterior / prior
-        self.powers = {name: parts[name] / prior * self.pull for name in parts}
-        if len(parts) == 1:
-            # Effects with one scale are much alike, and one power for them all is quicker.
-            self.powers = {name: powers.sum() / size for name, powers in self.powers.items()}
-        self.on_scales = {name: 2 * (parts[name] / prior) @ (1 - self.pull) for name in parts}
-        multiplier = np.prod([priors[name].mean ** self.powers[name] for name in parts], axis=0)
-        self.metric = posterior / multiplier**2
-
-        # Where the prior alone holds the effects' mean, and loosely, that mean moves by itself.
-        self.centre_sd, loose_sd = posterior.sum() ** 0.5 / size, max(sum(1 / prior), 1) ** -0.5
-        self.has_centre = bool(loose_sd > 2 * self.centre_sd)
-        self.centre_metric = (loose_sd if self.has_centre else self.centre_sd) ** 2
+_SHARED, _SHARED_BY_STYLES = 0.3, 0.6
+# These are near the program's constants. A difference would only slow the sampler.
+_PACE_CARRY, _UNKNOWN_ORIGIN_SD = 0.75, 0.06
 
 
 class FootballGuide:
@@ -89,66 +52,63 @@ class FootballGuide:
         self._on_supremacy = self._total + self._from_chances + from_odds
         self._on_tempo = self._total + self._from_chances + from_totals
 
+        hosts, guests = np.eye(teams)[season.sides.T]
+        self._played = (hosts + guests).T
+        self.step_effects, self._effects = self._walks()
+        self._effects |= self._styles()
+        strength, pace = self._effects["strength_average"], self._effects["pace_average"]
+
         # These are each match's readings, each multiplied by its information.
         margins, totals = season.goals @ [1, -1], season.goals.sum(axis=1)
         supremacy = margins + from_odds * self._by_match("odds_match", data["odds_supremacy"])
         tempo = totals - self._total + self._total * np.log(self._total / 2)
         tempo += from_totals * self._by_match("totals_match", data["odds_tempo"])
-        hosts, guests = np.eye(teams)[season.sides.T]
         expected = data["last_strength"] + data["record_strength"] / 2
         expected += priors["promoted"].mean * data["from_below"]
         expected += priors["relegated"].mean * data["from_above"]
-        self._strength = _ridge_fit(
+        self._strength = RidgeFit(
             np.column_stack([hosts - guests, data["at_home"] / 2]),
             supremacy,
             self._total + from_odds,
             np.append(expected, priors["home"].mean),
-            np.append(
-                np.where(data["founder"], priors["founder_sd"].mean, 0.1), priors["home"].sd + 0.01
-            ),
+            np.append(strength.prior_variances, self._opening_variance("home")),
         )
-        self._pace = _ridge_fit(
+        # Pace leans on the strength that a team has gained since last season.
+        self._gains = self._strength.teams - _PACE_CARRY * data["last_strength"]
+        expected = _PACE_CARRY * data["last_pace"] + priors["lean"].mean * self._gains
+        self._pace = RidgeFit(
             np.column_stack([hosts + guests - 2 / teams, np.ones(matches)]),
             tempo,
             self._total + from_totals,
-            np.append(0.75 * data["last_pace"], priors["scoring"].mean),
-            np.append(np.full(teams, 0.06), priors["scoring"].sd),
+            np.append(expected, priors["scoring"].mean),
+            np.append(pace.prior_variances, self._opening_variance("scoring")),
         )
-        self._played = (hosts + guests).T
-
-        # A step adds to the later periods, less the share that keeps the season's average as it is.
-        steps = np.arange(len(season.periods) - 1)[:, None]
-        later = (season.periods.of_match > steps).sum(axis=1) / max(matches, 1)
-        is_later = np.arange(len(season.periods)) > steps
-        self.step_effects = np.vstack([np.ones(len(season.periods)), is_later - later[:, None]])
-        self._effects = self._team_and_league_effects()
 
     def stan_data(self) -> dict[str, Any]:
         strength, pace = self._effects["strength_average"], self._effects["pace_average"]
-        data: dict[str, Any] = {"step_effects": self.step_effects}
+        data: dict[str, Any] = {
+            f"{name}_step_effects": each for name, each in self.step_effects.items()
+        }
         for effects in self._effects.values():
             if effects not in (strength, pace):
                 data |= {f"{scale}_power": power for scale, power in effects.powers.items()}
         for name, effects in (("strength", strength), ("pace", pace)):
-            reaction, power = self._priors[f"{name}_reaction"].mean, data[f"{name}_drift_power"]
             data |= {
                 f"{name}_powers": np.column_stack(list(effects.powers.values())),
-                f"{name}_reaction_guess": (1 - power) * reaction,
+                f"{name}_reaction_guess": self._priors[f"{name}_reaction"].mean,
                 f"with_{name}_centre": int(effects.has_centre),
                 f"{name}_centre_sd": effects.centre_sd,
             }
-        arrival_pull = (strength.pull * [self._data["from_below"], self._data["from_above"]]).T
-        usual_arrival = [self._priors[name].mean for name in ("promoted", "relegated")]
         return data | {
-            "strength_guess": self._strength.pivots - arrival_pull @ usual_arrival,
-            "pace_guess": self._pace.pivots,
-            "arrival_pull": arrival_pull,
-            "lean_pull": pace.powers["pace_sd"],
+            "strength_pulls": self._strength_pulls(),
+            "scoring_pulls": self._scoring_pulls(),
+            "lean_pull": pace.pull,
+            "pace_guess": self._pace.pivots - self._priors["lean"].mean * pace.pull * self._gains,
         }
 
     def sampler_settings(self) -> SamplerSettings:
         """Return the first attempt. Its metric follows the order of the program's parameters."""
-        data, teams = self._data, len(self._season.teams)
+        data, teams, steps = self._data, len(self._season.teams), len(self._season.periods) - 1
         information = Counter() if self._found else self._scalar_information()
         names = [*SCALES, *COEFFICIENTS]
         metric = np.hstack(
@@ -159,6 +119,7 @@ class FootballGuide:
                 self._strength.league_sd**2,
                 self._pace.league_sd**2,
                 *(effects.metric for effects in self._effects.values()),
+                np.ones(len(CORRECTIONS)),
             ]
         )
         starts: dict[str, Any] = {name: self._priors[name].mean for name in names}
@@ -171,6 +132,8 @@ class FootballGuide:
             "scoring_average": self._pace.league - bias,
             "strength_average": self._strength.teams,
             "pace_average": self._pace.teams,
+            **dict.fromkeys(["strength_steps", "pace_steps"], np.zeros((teams, steps))),
+            "correction_noise": np.zeros(len(CORRECTIONS)),
         }
         # Seven leapfrog steps cross a round posterior. A long or a large one needs more.
         length = self._strength.elongation * (teams / 20) ** 0.25
@@ -183,7 +146,8 @@ class FootballGuide:
             # Little but the vague `founder_sd` holds the ratings, so their tails are heavy.
             adapt_delta, depth = 0.8, depth + 1
         options = fixed_metric(starts, metric, _WARMUP) | {"max_treedepth": depth}
-        draws = _DRAWS_FOR_FIRST_ODDS if data["with_odds"] and is_first else _DRAWS
+        are_scales_loose = is_first if data["with_odds"] else not data["with_chances"]
+        draws = _DRAWS_FOR_LOOSE_SCALES if are_scales_loose else _DRAWS
         return SamplerSettings(_WARMUP, draws, adapt_delta, options, self._second_guess)
 
     def _second_guess(self, draws: Draws) -> tuple[dict[str, Any], SamplerSettings]:
@@ -191,38 +155,82 @@ class FootballGuide:
         guide = FootballGuide(self._season, self._data, self._priors, found)
         return guide.stan_data(), guide.sampler_settings()
 
-    def _team_and_league_effects(self) -> dict[str, ScaledEffects]:
-        """Describe each vector of parameters, in the program's order."""
-        data, played = self._data, self._played
-        weights = self.step_effects[1:, self._season.periods.of_match] ** 2
-        on_supremacy, on_tempo = weights * self._on_supremacy, weights * self._on_tempo
-        weeks, team_weeks = data["weeks_between"], np.repeat(data["weeks_between"], len(played))
-        stayed, founder = data["stayed"], data["founder"]
-        styled = slice(None if data["with_chances"] else 0)
-        on_style = (_SHARED_BY_TEAMS * played @ self._from_chances)[styled]
-        new_style = (1 - 0.4 * stayed)[styled]
-        effects = partial(ScaledEffects, self._priors)
-        return {
-            "home_steps": effects(on_supremacy.sum(axis=1) / 4, home_drift=weeks),
-            "scoring_steps": effects(on_tempo.sum(axis=1), scoring_drift=weeks),
-            "strength_average": effects(
-                _SHARED_BY_TEAMS * played @ self._on_supremacy,
-                data["last_strength_sd"],
-                strength_jump=stayed * data["breaks"],
-                founder_sd=founder,
-                newcomer_sd=1 - stayed - founder,
-            ),
-            "pace_average": effects(
-                played @ self._on_tempo,
-                data["last_pace_sd"],
-                pace_jump=stayed * data["breaks"],
-                pace_sd=1 - stayed,
-            ),
-            "strength_steps": effects(on_supremacy @ played.T, strength_drift=team_weeks),
-            "pace_steps": effects(on_tempo @ played.T, pace_drift=team_weeks),
-            "strength_style": effects(on_style, style_sd=new_style),
-            "pace_style": effects(on_style, style_sd=new_style),
+    def _walks(self) -> tuple[dict[str, np.ndarray], dict[str, ScaledEffects]]:
+        """Return each walk's step effects, and its vectors of parameters in the program's order."""
+        data, periods = self._data, self._season.periods
+        effects, weeks = partial(ScaledEffects, self._priors), data["weeks_between"]
+        in_period = np.eye(len(periods))[periods.of_match]
+        # These are by team and period. Styles take their share of what chances say of strength.
+        to_styles = (1 - _SHARED_BY_STYLES) * self._from_chances
+        on_strength = self._played * (self._on_supremacy - to_styles) @ in_period
+        on_pace = self._played * self._on_tempo @ in_period
+        strength, pace = self._averages(on_strength.sum(axis=1), on_pace.sum(axis=1))
+        # Last season tells of the first period alone.
+        on_strength[:, 0] += 1 / strength.prior_variances
+        on_pace[:, 0] += 1 / pace.prior_variances
+        shifts = {
+            "strength": step_effects(on_strength.sum(axis=0)),
+            "pace": step_effects(on_pace.sum(axis=0)),
+            "league": step_effects(in_period.sum(axis=0).clip(min=1)),
         }
+        by_match, team_weeks = shifts["league"] ** 2 @ in_period.T, weeks.repeat(len(on_pace))
+        return shifts, {
+            "home_steps": effects(by_match @ self._on_supremacy / 4, home_drift=weeks),
+            "scoring_steps": effects(by_match @ self._on_tempo, scoring_drift=weeks),
+            "strength_average": strength,
+            "pace_average": pace,
+            "strength_steps": effects(
+                shifts["strength"] ** 2 @ on_strength.T, strength_drift=team_weeks
+            ),
+            "pace_steps": effects(shifts["pace"] ** 2 @ on_pace.T, pace_drift=team_weeks),
+        }
+
+    def _averages(
+        self, on_strength: np.ndarray, on_pace: np.ndarray
+    ) -> tuple[ScaledEffects, ScaledEffects]:
+        data, priors = self._data, self._priors
+        stayed, founder = data["stayed"], data["founder"]
+        arrival_gap = priors["relegated"].mean - priors["promoted"].mean
+        of_origin = data["unknown_origin"] * _UNKNOWN_ORIGIN_SD**2
+        of_origin += data["from_below"] * data["from_above"] * arrival_gap**2
+        return ScaledEffects(
+            priors,
+            on_strength,
+            data["last_strength_sd"] ** 2 + of_origin + self._drifted("strength"),
+            strength_jump=stayed * data["breaks"],
+            founder_sd=founder,
+            newcomer_sd=1 - stayed - founder,
+        ), ScaledEffects(
+            priors,
+            on_pace,
+            (_PACE_CARRY * data["last_pace_sd"]) ** 2 + self._drifted("pace"),
+            pace_jump=stayed * data["breaks"],
+            pace_sd=1 - stayed,
+        )
+
+    def _styles(self) -> dict[str, ScaledEffects]:
+        styled = slice(None if self._data["with_chances"] else 0)
+        on_style = _SHARED_BY_STYLES * self._played @ self._from_chances
+        new_style = 1 - 0.4 * self._data["stayed"]
+        style = ScaledEffects(self._priors, on_style[styled], style_sd=new_style[styled])
+        return {"strength_style": style, "pace_style": style}
+
+    def _strength_pulls(self) -> np.ndarray:
+        """Return columns for a constant, the centre, and the coefficients of opening strength."""
+        data, strength = self._data, self._effects["strength_average"]
+        slopes = np.column_stack([data["last_strength"], data["from_below"], data["from_above"]])
+        pulls = strength.pull[:, None] * slopes
+        usual = [self._priors[name].mean for name in ("carry", "promoted", "relegated")]
+        on_centre = np.full(len(pulls), strength.has_centre)
+        return np.column_stack([self._strength.pivots - pulls @ usual, on_centre, pulls])
+
+    def _scoring_pulls(self) -> np.ndarray:
+        """Return how far the scoring level gives way to each other coefficient of the tempo."""
+        data, from_totals = self._data, self._on_tempo - self._total - self._from_chances
+        on_level = self._total + from_totals
+        early, late, summer = data["early"], data["late"], data["summer"]
+        shared = [-on_level @ early, on_level @ late, self._total * summer.sum(), from_totals.sum()]
+        return -(self._pace.league_sd**2) * np.array(shared)
 
     def _scalar_information(self) -> Counter[str]:
         """Guess the precision that this season adds to each scale's logarithm and coefficient."""
@@ -242,11 +250,11 @@ class FootballGuide:
             carry=strength_precision @ data["last_strength"] ** 2,
             promoted=strength_precision @ data["from_below"],
             relegated=strength_precision @ data["from_above"],
-            lean=pace_precision @ self._strength.teams**2 * (1 - 0.9 * data["stayed"].mean()),
+            lean=pace_precision @ self._gains**2,
             urgency=on_supremacy @ data["stake_edge"] ** 2 / 1.25,
             chance_home=self._from_chances.sum(),
-            slow_start=2 * on_tempo @ _centred(data["early"]) ** 2,
-            late_goals=on_tempo @ _centred(data["late"]) ** 2,
+            slow_start=2 * on_tempo @ centred(data["early"]) ** 2,
+            late_goals=on_tempo @ centred(data["late"]) ** 2,
             summer_goals=self._total * data["summer"] @ data["summer"],
             strength_reaction=2 * on_odds @ data["margin_surprise_within"] ** 2,
             pace_reaction=2 * on_totals @ data["total_surprise_within"] ** 2,
@@ -258,6 +266,13 @@ class FootballGuide:
             information.update(effects.on_scales)
         return information
 
+    def _opening_variance(self, walk: str) -> float:
+        return self._priors[walk].sd ** 2 + self._drifted(walk)
+
+    def _drifted(self, walk: str) -> float:
+        """Return the variance that a walk gains between the opening and the first period."""
+        return float(self._data["weeks_before"] * self._priors[f"{walk}_drift"].mean ** 2)
+
     def _by_match(self, rows: str, values: float | np.ndarray) -> np.ndarray:
         """Spread values over the matches that `rows` lists, with zero for the others."""
         spread = np.zeros(len(self._season.goals))
@@ -268,24 +283,3 @@ class FootballGuide:
         within = self._season.periods.within[self._season.periods.of_match]
         variance = self._priors[noise].mean ** 2 + 2 * within * self._priors[drift].mean ** 2
         return self._by_match(rows, 0.85) / variance
-
-
-def _centred(values: np.ndarray) -> np.ndarray:
-    return values - values.sum() / max(len(values), 1)
-
-
-def _ridge_fit(
-    design: np.ndarray,
-    weighted_readings: np.ndarray,
-    weights: np.ndarray,
-    prior_means: np.ndarray,
-    prior_sds: np.ndarray,
-) -> RidgeFit:
-    """Solve a ridge regression whose last column is the league's."""
-    precision = design.T * weights @ design + np.diag(prior_sds**-2.0)
-    means = np.linalg.solve(precision, design.T @ weighted_readings + prior_means / prior_sds**2)
-    sds = precision.diagonal() ** -0.5
-    # The smallest eigenvalue belongs to the teams' common level, which no forecast depends on.
-    contrasts = np.linalg.eigvalsh((precision * np.outer(sds, sds))[:-1, :-1])[1:]
-    teams, pivots = _centred(means[:-1]), _centred((2 * prior_means - means)[:-1])
-    return RidgeFit(teams, pivots, means[-1], sds[-1], (contrasts[-1] / contrasts[0]) ** 0.5)

@@ -1,5 +1,6 @@
 """Summarises the ratings in each period of a season, for `rating_history`."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -14,22 +15,24 @@ RATINGS = ("intercept", "home", "attack", "defence")
 
 
 def rating_history(
-    posterior: Posterior, walks: Draws, step_effects: np.ndarray, season: SeasonResults
+    posterior: Posterior,
+    walks: Draws,
+    step_effects: Mapping[str, np.ndarray],
+    season: SeasonResults,
 ) -> pd.DataFrame | None:
     """Date each period at its middle result, and end with the published ratings."""
     dates = pd.Series(season.dates)
     if dates.isna().all():
         return None
 
-    def walk(name: str) -> np.ndarray:
-        """Return a random walk by (chain, draw, team, period). The league counts as one team."""
-        average = np.atleast_3d(walks[f"{name}_average"])
+    def walk(name: str, effects: np.ndarray) -> np.ndarray:
+        """Return a random walk by (chain, draw, period), or by (chain, draw, team, period)."""
+        average = walks[f"{name}_average"][..., None]
         # Stan gives no steps for a season with one period.
-        moves = np.concatenate([average, walks.get(f"{name}_steps", average[..., :0])], axis=2)
-        return moves.reshape(*average.shape[:2], -1, average.shape[2]).mT @ step_effects
+        return average + walks.get(f"{name}_steps", average[..., :0]) @ effects
 
-    strength, pace = walk("strength"), walk("pace")
-    home, scoring = walk("home")[:, :, 0], walk("scoring")[:, :, 0]
+    strength, pace = (walk(name, step_effects[name]) for name in ("strength", "pace"))
+    home, scoring = (walk(name, step_effects["league"]) for name in ("home", "scoring"))
     sides = [side - side.mean(axis=2, keepdims=True) for side in (strength + pace, strength - pace)]
     paths = dict(zip(RATINGS, (scoring - home / 2, home, *sides), strict=True))
 

@@ -60,7 +60,7 @@ class Surprises(NamedTuple):
         within = running[weeks[:, None], sides] - averages[period[:, None], sides]
         return {
             f"{name}_surprise_before": steps[0],
-            f"{name}_surprise_between": steps[1:-1].ravel(),
+            f"{name}_surprise_between": steps[1:-1].T,
             f"{name}_surprise_after": steps[-1],
             f"{name}_surprise_within": within[has_price] @ signs,
         }

@@ -174,7 +174,8 @@ generated quantities {
     // `rout` already eases off high scores, so the pattern of underdispersion is left out.
     matrix[matches, 2] excesses = diag_pre_multiply(
         in_normal_time, pattern_excesses(patterns, scores, rates)[:, :2]);
-    vector[2] corrections = corrections_rng({close_finish_prior, low_score_prior}, excesses);
+    vector[2] corrections = drawn_corrections({close_finish_prior, low_score_prior}, excesses,
+                                              [std_normal_rng(), std_normal_rng()]');
     close_finish = corrections[1];
     low_score = corrections[2];
     if (with_log_lik) log_lik = corrected_log_lik(scores, rates, excesses, corrections);

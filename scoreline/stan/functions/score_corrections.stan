@@ -50,7 +50,7 @@ matrix pattern_excesses(matrix patterns, matrix goals, matrix rates) {
   matrix[n, 2] humps = rep_matrix(0, n, 2);
   for (score in 0:6) {
     humps += mass .* (hump(score) + (hump(score + 1) - hump(score)) * over);
-    mass .*= rates / (score + 1.0);
+    mass .*= rates * inv(score + 1);
   }
   expected[:, 3] = humps[:, 1] + humps[:, 2];
   return patterns - expected;
@@ -58,12 +58,13 @@ matrix pattern_excesses(matrix patterns, matrix goals, matrix rates) {
 
 // Corrections multiply a score's probability by 1 + excesses * corrections. To second order its
 // logarithm is quadratic, so priors that are each a mean and an sd give a normal posterior.
-vector corrections_rng(array[] vector priors, matrix excesses) {
+// This turns standard normal noise into a draw from it.
+vector drawn_corrections(array[] vector priors, matrix excesses, vector noise) {
   vector[size(priors)] means = to_vector(priors[:, 1]), weights = to_vector(priors[:, 2]) ^ -2;
-  matrix[size(priors), size(priors)] precision = add_diag(crossprod(excesses), weights);
-  vector[size(priors)] total = excesses' * ones_vector(rows(excesses));
-  matrix[size(priors), size(priors)] covariance = inverse_spd(precision);
-  return multi_normal_rng(covariance * (weights .* means + total), covariance);
+  vector[size(priors)] total = weights .* means + excesses' * ones_vector(rows(excesses));
+  matrix[size(priors), size(priors)] root = cholesky_decompose(
+      add_diag(crossprod(excesses), weights));
+  return mdivide_right_tri_low((mdivide_left_tri_low(root, total) + noise)', root)';
 }
 
 // Returns the log probability of each score, to that same order.

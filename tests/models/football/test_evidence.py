@@ -86,7 +86,7 @@ def test_surprises_add_up_to_the_goals_by_which_each_team_beat_the_odds(matches)
 
     def summed(name):
         steps = [data[f"{name}_surprise_{when}"] for when in ("before", "between", "after")]
-        return np.concatenate(steps).reshape(-1, 12).sum(axis=0)
+        return np.column_stack(steps).sum(axis=1)
 
     assert summed("margin") == pytest.approx(3 * hosts - 3 * guests, abs=1e-3)
     assert summed("total") == pytest.approx(3 * (hosts | guests) - 6 / 12, abs=1e-3)
