@@ -6,8 +6,7 @@ PYTHON is an interpreter that has pymc, nutpie and pyarrow. Both sides fit the P
 2024-25 at the end of February, from the same posterior of the season before, with their compiled
 code cached. scoreline starts from its own guess at the posterior, and nutpie tunes itself. ESS is
 per CPU second of Stan's processes or of `nutpie.sample`, warm-up and retries included, and both
-sides ask for as many draws. The peer is handed its data ready made, draws no score corrections, and
-plays no seasons.
+sides ask for as many draws. The peer is handed its data ready made, and plays no seasons.
 """
 
 import os
@@ -32,7 +31,7 @@ from scoreline.settings import load_settings
 from scoreline.stan import sampler
 from tests.support.shared_data import SHARED_DATA
 
-LEAGUE, SEASON, SEEDS = "premier-league", "2024-25", range(1, 6)
+LEAGUE, SEASON, SEEDS = "premier-league", "2024-25", range(1, 10)
 # The default sources give results alone. football-data.co.uk adds shots and odds.
 _COLUMNS = {"dynamic": ["Date", "HomeTeam", "AwayTeam", "FTHG", "FTAG"], "market": slice(None)}
 # Without odds, the non-centred form mixes best. With them, the steps are nearly known.
@@ -58,32 +57,28 @@ def our_command(folder: Path, model: str) -> float:
     return statistics.median(seconds[1:])
 
 
-def our_sampling(folder: Path) -> tuple[Posterior, int, np.ndarray]:
-    """Return a posterior, the draws in a chain, and the least bulk and tail ESS per CPU second.
+def our_sampling(folder: Path, seed: int) -> tuple[Posterior, int, list[float]]:
+    """Return a posterior, the draws in a chain, and the figures that the peer prints.
 
     The peer's inputs are left in `folder`.
     """
-    settings, rates = load_settings(), []
-    history = History(settings, open_competition(settings, LEAGUE))
-    planned = plan_fit(history, SEASON)
-    for seed in SEEDS:
-        own = mock.Mock(
-            return_value=sampler.StanSampler(settings.model_copy(update={"seed": seed}))
-        )
-        with (
-            mock.patch.object(sampler, "StanSampler", own),
-            mock.patch.object(sampler, "run_chains", wraps=sampler.run_chains) as chains,
-        ):
-            before = sum(os.times()[2:4])
-            posterior = sample_posterior(planned)
-        cpu_seconds = sum(os.times()[2:4]) - before
-        least = posterior.diagnostics.min_ess_bulk, posterior.diagnostics.min_ess_tail
-        rates.append(np.divide(least, cpu_seconds))
-    first_attempt = chains.call_args_list[0]
+    settings = load_settings()
+    planned = plan_fit(History(settings, open_competition(settings, LEAGUE)), SEASON)
+    seeded = sampler.StanSampler(settings.model_copy(update={"seed": seed}))
+    with (
+        mock.patch.object(sampler, "StanSampler", return_value=seeded),
+        mock.patch.object(sampler, "run_chains", wraps=sampler.run_chains) as chains,
+    ):
+        before = sum(os.times()[2:4])
+        posterior = sample_posterior(planned)
+    cpu_seconds = sum(os.times()[2:4]) - before
+    first_attempt, found = chains.call_args_list[0], posterior.diagnostics
     write_stan_json(str(folder / "data.json"), first_attempt.args[1])
     sides = {side: posterior.positions(planned.data.matches[side]) for side in ("home", "away")}
     pd.DataFrame(sides).to_parquet(folder / "fixtures.parquet")
-    return posterior, first_attempt.kwargs["iter_sampling"], np.median(rates, axis=0)
+    rates = found.min_ess_bulk / cpu_seconds, found.min_ess_tail / cpu_seconds
+    figures = [*rates, found.min_ess_bulk, found.divergences]
+    return posterior, first_attempt.kwargs["iter_sampling"], figures
 
 
 def check_agreement(posterior: Posterior, folder: Path) -> None:
@@ -103,16 +98,23 @@ def check_agreement(posterior: Posterior, folder: Path) -> None:
 
 
 def compare(peer: str, folder: Path, model: str) -> None:
-    seconds = our_command(folder, model)
-    posterior, draws, rates = our_sampling(folder)
-    rows = [("scoreline", f"{seconds:.1f}", *(f"{rate:.0f}" for rate in rates), "", "")]
-    for form in _FORMS[model]:
-        # Its first run fills the peer's cache of compiled code, so that one's time is left out.
-        runs = [process(peer, _SCRIPT, folder, form, draws, s, watched=False) for s in SEEDS]
-        figures = np.median([list(map(float, run.output.split())) for run in runs], axis=0)
-        fastest = min(run.seconds for run in runs[1:])
-        rows.append((f"PyMC, {form}", f"{fastest:.1f}", *(f"{each:.0f}" for each in figures)))
-        check_agreement(posterior, folder)
+    seconds = {"scoreline": [our_command(folder, model)]}
+    figures: dict[str, list[list[float]]] = {}
+    # The sides take turns, since a shared machine's speed drifts.
+    for seed in SEEDS:
+        posterior, draws, ours = our_sampling(folder, seed)
+        figures.setdefault("scoreline", []).append(ours)
+        for form in _FORMS[model]:
+            run = process(peer, _SCRIPT, folder, form, draws, seed, watched=False)
+            seconds.setdefault(f"PyMC, {form}", []).append(run.seconds)
+            figures.setdefault(f"PyMC, {form}", []).append(list(map(float, run.output.split())))
+            if seed == SEEDS[0]:
+                check_agreement(posterior, folder)
+    # The peer's first run fills its cache of compiled code, and its fastest is the one that counts.
+    rows = [
+        (side, f"{min(seconds[side]):.1f}", *(f"{each:.0f}" for each in np.median(runs, axis=0)))
+        for side, runs in figures.items()
+    ]
     headers = ["", "Seconds to a forecast", "Bulk ESS per CPU s", "Tail", "ESS", "Divergences"]
     print_table(model, headers, rows)
 

@@ -1,14 +1,14 @@
 """`football.stan` in PyMC, sampled with nutpie: `pymc_football.py FOLDER FORM DRAWS SEED`.
 
 It reads the program's data and the fixtures from FOLDER, and writes there a matrix for each
-fixture and a summary of the posterior. It leaves out the score corrections, which Stan draws
-afterwards. FORM is `centred` or `non-centred`. nutpie's low-rank metric was far slower.
+fixture and the posterior's draws. The matrices leave out the score corrections. FORM is `centred`
+or `non-centred`. nutpie's low-rank metric was far slower.
 """
 
 import json
 import sys
 import time
-from functools import cache
+from functools import cache, reduce
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -26,7 +26,7 @@ data = SimpleNamespace(**{name: np.array(value) for name, value in given.items()
 teams, periods, breaks = given["teams"], given["periods"], given["breaks"]
 home, away, period = data.home_team - 1, data.away_team - 1, data.period - 1
 pace_carry, style_carry = 0.76**breaks, 0.6**breaks
-CHAINS = 4
+CHAINS, CORRECTIONS = 4, ("close_finish", "low_score", "underdispersion")
 
 
 # A parameter is declared when it is first used, so none is sampled from its prior alone.
@@ -114,6 +114,35 @@ def odds(name, rating, expected, surprises, observed):
     pm.StudentT(name, nu=25, mu=mean, sigma=sd, observed=observed)
 
 
+def series(rate, coefficients):
+    return reduce(lambda total, each: total * rate + each, coefficients[::-1].tolist())
+
+
+def excesses(host, guest):
+    """Return `pattern_excesses` of `score_corrections.stan`, by (pattern, match)."""
+    counts, goals = np.arange(8), np.stack([data.home_score, data.away_score])
+    hump, margin = counts * (7 - counts) / 2, abs(goals[0] - goals[1])
+    host_over, guest_over = goals[0] - host, goals[1] - guest
+    host_blank, guest_blank = pt.exp(-host), pt.exp(-guest)
+    by_one, by_two = (
+        series(host * guest, 1 / factorial(counts) / factorial(counts + k)) for k in (1, 2)
+    )
+    close = (1 + host + guest) * by_one + host * guest * by_two
+    close += host_over * (guest**2 * by_two - host * by_one)
+    close += guest_over * (host**2 * by_two - guest * by_one)
+    low = (1 - host) * (1 - guest) + host_over * (host - 2) * (1 - guest)
+    low += guest_over * (guest - 2) * (1 - host)
+    level, slope = np.stack([hump[:-1], np.diff(hump)]) / factorial(counts[:-1])
+    humps = host_blank * (series(host, level) + host_over * series(host, slope))
+    humps += guest_blank * (series(guest, level) + guest_over * series(guest, slope))
+    by_pattern = [
+        (margin <= 1) - host_blank * guest_blank * close,
+        (goals.max(axis=0) <= 1) * (1 - 2 * margin) - host_blank * guest_blank * low,
+        hump[goals.clip(max=7)].sum(axis=0) - humps,
+    ]
+    return pt.stack(by_pattern) * (data.duration == 1)
+
+
 with pm.Model() as model:
     strength, _ = walk("strength", teams, data.margin_surprise_between.T)
     pace, _ = walk("pace", teams, data.total_surprise_between.T)
@@ -134,8 +163,13 @@ with pm.Model() as model:
     shown = tempo + np.log(data.duration) - 0.05 * data.stake_total
     shown += coefficient("summer_goals") * data.summer
     lead = supremacy + 0.13 * data.red_card_edge
-    pm.Poisson("home_score", pt.exp(shown + lead), observed=data.home_score)
-    pm.Poisson("away_score", pt.exp(shown - lead), observed=data.away_score)
+    rates = pt.exp(shown + lead), pt.exp(shown - lead)
+    pm.Poisson("home_score", rates[0], observed=data.home_score)
+    pm.Poisson("away_score", rates[1], observed=data.away_score)
+    # As in Stan, the corrections are worked out once for each draw, and are in no gradient.
+    excess = excesses(*rates)
+    pm.Deterministic("excess_totals", excess.sum(axis=1))
+    pm.Deterministic("excess_products", excess @ excess.T)
     if data.with_chances:
         chances(supremacy, tempo, scoring_average[0, 0] + calendar.mean())
     if data.with_odds:
@@ -171,6 +205,11 @@ draws = {
     "home": now["home"],
     "intercept": now["scoring"] - now["home"] / 2,
 }
+means, sds = np.array([given[f"{name}_prior"] for name in CORRECTIONS]).T
+covariance = np.linalg.inv(sampled["excess_products"] + np.diag(sds**-2))
+corrections = covariance @ (sampled["excess_totals"] + means / sds**2)[..., None]
+corrections += np.linalg.cholesky(covariance) @ rng.normal(size=corrections.shape)
+draws |= dict(zip(CORRECTIONS, np.moveaxis(corrections, 2, 0), strict=True))
 
 intercept, edge, attack, defence = (
     draws[name].reshape(CHAINS * DRAWS, -1).T for name in ("intercept", "home", "attack", "defence")

@@ -38,6 +38,12 @@ def fixed_metric(starts: Mapping[str, Any], variances: Any, warmup: int) -> dict
     }
 
 
+def fixed_step(starts: Mapping[str, Any], variances: Any, step_size: float) -> dict[str, Any]:
+    """Return the options of a warm-up that tunes nothing."""
+    guess = {"inits": starts, "inv_metric": np.array(variances), "step_size": step_size}
+    return guess | {"adapt_engaged": False}
+
+
 def guided_fit(
     sample: Sampler,
     program: Path | StanProgram,

@@ -1,4 +1,7 @@
-"""Installs conda-forge packages once: `python -m scoreline.stan.conda PREFIX PACKAGE...`.
+"""Installs conda-forge packages once: `python -m scoreline.stan.conda PREFIX REQUEST...`.
+
+A request lists packages that are solved together, as in `cmdstan >=2.37; clangxx`. A package in a
+later request replaces the version that an earlier one chose.
 
 It is a program because the installer can be stopped only by killing it. Each line of its output
 is progress, and after a failure the last is the reason.
@@ -17,28 +20,33 @@ def is_installed(prefix: Path) -> bool:
     return (prefix / "installed").exists()
 
 
-def _install_once(prefix: Path, packages: list[str]) -> None:
+def _install_once(prefix: Path, requests: list[str]) -> None:
     with FileLock(f"{prefix}.lock"):
         if not is_installed(prefix):
-            names = " and ".join(package.split()[0] for package in packages)
-            print(f"Installing {names} from conda-forge into {prefix} (once)", flush=True)
+            name = requests[0].split()[0]
+            print(f"Installing {name} from conda-forge into {prefix} (once)", flush=True)
             shutil.rmtree(prefix, ignore_errors=True)
             downloads = Path(f"{prefix}.downloads")
-            asyncio.run(_install(prefix, packages, downloads))
+            asyncio.run(_install(prefix, requests, downloads))
             # The marker comes last, so an interrupted install is started again.
             (prefix / "installed").touch()
             shutil.rmtree(downloads, ignore_errors=True)
 
 
-async def _install(prefix: Path, packages: list[str], downloads: Path) -> None:
+async def _install(prefix: Path, requests: list[str], downloads: Path) -> None:
     import rattler
 
-    records = await rattler.solve(
-        ["conda-forge"],
-        packages,
-        gateway=rattler.Gateway(cache_dir=downloads / "index"),
-        virtual_packages=rattler.VirtualPackage.detect(),
+    gateway, system = (
+        rattler.Gateway(cache_dir=downloads / "index"),
+        rattler.VirtualPackage.detect(),
     )
+    chosen: dict[str, rattler.RepoDataRecord] = {}
+    for request in requests:
+        solved = await rattler.solve(
+            ["conda-forge"], request.split("; "), gateway=gateway, virtual_packages=system
+        )
+        chosen |= {record.name.normalized: record for record in solved}
+    records = list(chosen.values())
     megabytes = sum(record.size or 0 for record in records) / 1e6
     print(f"Downloading {len(records)} packages, {megabytes:.0f} MB", flush=True)
     await rattler.install(records, prefix, cache_dir=downloads, show_progress=sys.stderr.isatty())

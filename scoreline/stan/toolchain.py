@@ -21,10 +21,11 @@ from scoreline.stan.processes import stoppable
 log = logging.getLogger(__name__)
 
 OLDEST_CMDSTAN = (2, 37)
-_PACKAGES = ["cmdstan >=2.37,<3"]
+_REQUESTS = ["cmdstan >=2.37,<3"]
 if sys.platform == "linux":
-    # CmdStan brings GCC there, which takes half as long again as Clang, and twice the memory.
-    _PACKAGES.append("clangxx 23.*")
+    # CmdStan brings GCC there, which takes half as long again as Clang, and twice the memory. It
+    # also brings C headers so old that Clang would call a function for every test of NaN.
+    _REQUESTS = [f"{_REQUESTS[0]}; clangxx 23.*", "sysroot_linux-64 2.28.*"]
 # conda-forge compiles for processors too old to run Arrow, and Stan never reads `errno`.
 _FLAGS = "-fno-math-errno" + " -march=x86-64-v2" * (platform.machine() == "x86_64")
 _SAFE_FOR_MAKE = re.compile(r"[A-Za-z0-9_./+-]+")
@@ -78,7 +79,7 @@ def users_cmdstan() -> Path | None:
 
 
 def _install(prefix: Path) -> None:
-    command = [sys.executable, "-P", "-m", conda.__name__, str(prefix), *_PACKAGES]
+    command = [sys.executable, "-P", "-m", conda.__name__, str(prefix), *_REQUESTS]
     said = "it was stopped"
     with stoppable(prefix), subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
         for said in child.stdout or ():

@@ -1,6 +1,7 @@
 """Normal approximations to the vectors of `football.stan`, from which its guide is made."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from scoreline.models.base import Prior
 
 
 class ScaledEffects:
-    """A vector of parameters, which the sampler sees divided by powers of their scales."""
+    """A vector of parameters whose prior variances depend on scales."""
 
     def __init__(
         self,
@@ -18,23 +19,60 @@ class ScaledEffects:
         **counts: np.ndarray,
     ) -> None:
         """`counts` gives the times that each scale's square adds to each prior variance."""
-        parts = {name: count * priors[name].mean ** 2 for name, count in counts.items()}
-        self.prior_variances = prior = np.add(known_variance, sum(parts.values()))
-        posterior, size = 1 / (1 / prior + information.ravel()), max(len(prior), 1)
-        # A scale has power over an effect as far as the evidence leaves that effect to its prior.
-        self.pull = posterior / prior
-        self.powers = {name: parts[name] / prior * self.pull for name in parts}
-        if len(parts) == 1:
-            # Effects with one scale are much alike, and one power for them all is quicker.
-            self.powers = {name: powers.sum() / size for name, powers in self.powers.items()}
-        self.on_scales = {name: 2 * (parts[name] / prior) @ (1 - self.pull) for name in parts}
-        multiplier = np.prod([priors[name].mean ** self.powers[name] for name in parts], axis=0)
-        self.metric = posterior / multiplier**2
+        self._scales = {name: priors[name].mean for name in counts}
+        parts = {name: count * self._scales[name] ** 2 for name, count in counts.items()}
+        self.prior_variances = np.add(known_variance, sum(parts.values()))
+        self._shares = {name: part / self.prior_variances for name, part in parts.items()}
+        # An effect follows its prior as far as the evidence leaves it to.
+        self.pull = 1 / (1 + self.prior_variances * information.ravel())
+        self.variances = self.pull * self.prior_variances
+        self.on_scales = {name: 2 * part @ (1 - self.pull) for name, part in self._shares.items()}
 
-        # Where the prior alone holds the effects' mean, and loosely, that mean moves by itself.
-        self.centre_sd, loose_sd = posterior.sum() ** 0.5 / size, max(sum(1 / prior), 1) ** -0.5
-        self.has_centre = bool(loose_sd > 2 * self.centre_sd)
-        self.centre_metric = (loose_sd if self.has_centre else self.centre_sd) ** 2
+    def metric(self) -> np.ndarray:
+        """Return the variances in the sampler's coordinates."""
+        return self.variances
+
+
+class AlikeEffects(ScaledEffects):
+    """Effects with one scale, which are so alike that one multiplier serves them all."""
+
+    def stan_data(self) -> dict[str, float]:
+        ((name, scale),) = self._scales.items()
+        return {f"{name}_information": (1 / self._usual_pull() - 1) / scale**2}
+
+    def metric(self) -> np.ndarray:
+        (scale,) = self._scales.values()
+        return self.variances / (self._usual_pull() * scale**2)
+
+    def _usual_pull(self) -> float:
+        return float(self.pull.mean()) if len(self.pull) else 1
+
+
+class TeamAverages(ScaledEffects):
+    """Each team's average rating, whose scale depends on whether the team is new."""
+
+    def stan_data(self, rating: str) -> dict[str, Any]:
+        # Each multiplier is 1 at the guessed scales, and grows with them as the effect's sd does.
+        growth = self.pull[:, None] * np.column_stack(list(self._shares.values()))
+        slopes = growth / list(self._scales.values())
+        return {
+            f"{rating}_spreads": np.column_stack([1 - growth.sum(axis=1), slopes]),
+            f"with_{rating}_centre": int(self.has_centre()),
+            f"{rating}_centre_sd": self._centre_sd(),
+        }
+
+    def has_centre(self) -> bool:
+        """Where the prior alone holds the teams' mean, and loosely, that mean moves by itself."""
+        return self._loose_sd() > 2 * self._centre_sd()
+
+    def centre_metric(self) -> float:
+        return (self._loose_sd() if self.has_centre() else self._centre_sd()) ** 2
+
+    def _centre_sd(self) -> float:
+        return float(self.variances.sum() ** 0.5 / len(self.variances))
+
+    def _loose_sd(self) -> float:
+        return float(np.sum(1 / self.prior_variances) ** -0.5)
 
 
 class RidgeFit:

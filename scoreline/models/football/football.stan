@@ -20,6 +20,11 @@ functions {
     return lognormal_lpdf(value | log(prior[1]), prior[2]);
   }
 
+  // Effects with this scale have about this sd, once the data have added their information.
+  real spread(real scale, real information) {
+    return inv_sqrt(inv_square(scale) + information);
+  }
+
   // A random walk is built from its weighted average over the season, and its steps.
   vector league_walk(real average, row_vector steps, matrix step_effects) {
     return average + (steps * step_effects)';
@@ -109,13 +114,13 @@ data {
                 totals_noise_prior;
   vector[2] close_finish_prior, low_score_prior, underdispersion_prior;
 
-  // These choose the sampler's coordinates, and change no answer. A power of 1 makes a scale's
-  // effects non-centred, which suits those that the data say little about, and 0 centres them.
+  // These choose the sampler's coordinates, and change no answer. It sees each effect divided by
+  // its spread, so an effect is non-centred where the data say little, and centred where they do.
   matrix[periods - 1, periods] strength_step_effects, pace_step_effects, league_step_effects;
-  real strength_drift_power, pace_drift_power, scoring_drift_power, home_drift_power,
-       style_sd_power;
-  matrix[teams, 3] strength_powers;
-  matrix[teams, 2] pace_powers;
+  real<lower=0> strength_drift_information, pace_drift_information, scoring_drift_information,
+                home_drift_information, style_sd_information;
+  matrix[teams, 4] strength_spreads; // a constant, and a slope in each scale
+  matrix[teams, 3] pace_spreads;
   // A pull is how far one parameter tends to follow another.
   matrix[teams, 5] strength_pulls;
   row_vector[4] scoring_pulls;
@@ -213,21 +218,24 @@ parameters {
   // Each random walk is its weighted average over the season, and its steps from period to period.
   real home_average;
   real<offset=scoring_pulls * [slow_start, late_goals, summer_goals, totals_bias]'> scoring_average;
-  row_vector<multiplier=home_drift ^ home_drift_power>[steps] home_steps;
-  row_vector<multiplier=scoring_drift ^ scoring_drift_power>[steps] scoring_steps;
   vector<offset=strength_pulls * [1, strength_centre, carry, promoted, relegated]',
-         multiplier=exp(strength_powers * [log(strength_jump), log(founder_sd), log(newcomer_sd)]')
+         multiplier=strength_spreads * [1, strength_jump, founder_sd, newcomer_sd]'
         >[teams] strength_average;
   vector<offset=lean * (lean_pull .* (strength_average - carried_strength))
                 + pace_guess + with_pace_centre * pace_centre,
-         multiplier=exp(pace_powers * [log(pace_jump), log(pace_sd)]')>[teams] pace_average;
+         multiplier=pace_spreads * [1, pace_jump, pace_sd]'>[teams] pace_average;
+  row_vector<multiplier=spread(home_drift, home_drift_information)>[steps] home_steps;
+  row_vector<multiplier=spread(scoring_drift, scoring_drift_information)>[steps] scoring_steps;
   matrix<offset=strength_step_guess,
-         multiplier=strength_drift ^ strength_drift_power>[teams, steps] strength_steps;
-  matrix<offset=pace_step_guess, multiplier=pace_drift ^ pace_drift_power>[teams, steps] pace_steps;
+         multiplier=spread(strength_drift, strength_drift_information)
+        >[teams, steps] strength_steps;
+  matrix<offset=pace_step_guess,
+         multiplier=spread(pace_drift, pace_drift_information)>[teams, steps] pace_steps;
   // A team's styles are how far its chances overstate its strength and its pace.
   vector<offset=carried_strength_style,
-         multiplier=style_sd ^ style_sd_power>[styled_teams] strength_style;
-  vector<offset=carried_pace_style, multiplier=style_sd ^ style_sd_power>[styled_teams] pace_style;
+         multiplier=spread(style_sd, style_sd_information)>[styled_teams] strength_style;
+  vector<offset=carried_pace_style,
+         multiplier=spread(style_sd, style_sd_information)>[styled_teams] pace_style;
   vector[3] correction_noise; // how far each score correction is from its mean, in sds
 }
 model {
@@ -325,8 +333,8 @@ model {
   vector[matches] tempo = tempos(pace, scoring, slow_start, late_goals, calendar, average_pair,
                                  home_cell, away_cell);
 
-  // Goals. A parameter that multiplies data is first made a vector, for `--O1`.
-  vector[matches] goal_tempo = tempo + tempo_shift + rep_vector(summer_goals, matches) .* summer;
+  // Goals.
+  vector[matches] goal_tempo = tempo + tempo_shift + summer_goals * summer;
   vector[matches] goal_supremacy = supremacy + supremacy_shift;
   home_score ~ poisson_log(goal_tempo + goal_supremacy);
   away_score ~ poisson_log(goal_tempo - goal_supremacy);

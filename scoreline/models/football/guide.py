@@ -9,13 +9,24 @@ import numpy as np
 
 from scoreline.models.base import Prior
 from scoreline.models.football.corrections import CORRECTIONS
-from scoreline.models.football.effects import RidgeFit, ScaledEffects, centred, step_effects
+from scoreline.models.football.effects import (
+    AlikeEffects,
+    RidgeFit,
+    ScaledEffects,
+    TeamAverages,
+    centred,
+    step_effects,
+)
 from scoreline.models.football.priors import COEFFICIENTS, SCALES, summarised
 from scoreline.models.football.results import SeasonResults
-from scoreline.models.guided import fixed_metric
+from scoreline.models.guided import fixed_metric, fixed_step
 from scoreline.stan.interface import Draws, SamplerSettings
 
+_SCALARS = (*SCALES, *COEFFICIENTS)
 _WARMUP = 50
+# On a standard normal, this step sends a draw towards the far side from the last, which steadies
+# means. A chain that needs no tuning is only given time to forget its start.
+_ROUND_STEP, _SETTLING = 0.68, 15
 # This many matches for each team, with odds or chances, pin the ratings down.
 _ENOUGH_PER_TEAM = 6
 # Goals alone leave the scales loose. So does a league's first season of odds, where the drifts and
@@ -54,9 +65,28 @@ class FootballGuide:
 
         hosts, guests = np.eye(teams)[season.sides.T]
         self._played = (hosts + guests).T
-        self.step_effects, self._effects = self._walks()
-        self._effects |= self._styles()
-        strength, pace = self._effects["strength_average"], self._effects["pace_average"]
+        # These are by team and period. Styles take their share of what chances say of strength.
+        in_period = np.eye(len(season.periods))[season.periods.of_match]
+        to_styles = (1 - _SHARED_BY_STYLES) * self._from_chances
+        on_strength = self._played * (self._on_supremacy - to_styles) @ in_period
+        on_pace = self._played * self._on_tempo @ in_period
+        self._averages = self._team_averages(on_strength.sum(axis=1), on_pace.sum(axis=1))
+        strength, pace = self._averages.values()
+        # Last season tells of the first period alone.
+        on_strength[:, 0] += 1 / strength.prior_variances
+        on_pace[:, 0] += 1 / pace.prior_variances
+        self.step_effects = {
+            "strength": step_effects(on_strength.sum(axis=0)),
+            "pace": step_effects(on_pace.sum(axis=0)),
+            "league": step_effects(in_period.sum(axis=0).clip(min=1)),
+        }
+        self._alike = self._steps(on_strength, on_pace) | self._styles()
+        # These are all the vectors of parameters, in the program's order.
+        self._effects: dict[str, ScaledEffects] = {
+            "strength_average": strength,
+            "pace_average": pace,
+            **self._alike,
+        }
 
         # These are each match's readings, each multiplied by its information.
         margins, totals = season.goals @ [1, -1], season.goals.sum(axis=1)
@@ -85,143 +115,135 @@ class FootballGuide:
         )
 
     def stan_data(self) -> dict[str, Any]:
-        strength, pace = self._effects["strength_average"], self._effects["pace_average"]
+        lean_pull = self._averages["pace"].pull
         data: dict[str, Any] = {
-            f"{name}_step_effects": each for name, each in self.step_effects.items()
-        }
-        for effects in self._effects.values():
-            if effects not in (strength, pace):
-                data |= {f"{scale}_power": power for scale, power in effects.powers.items()}
-        for name, effects in (("strength", strength), ("pace", pace)):
-            data |= {
-                f"{name}_powers": np.column_stack(list(effects.powers.values())),
-                f"{name}_reaction_guess": self._priors[f"{name}_reaction"].mean,
-                f"with_{name}_centre": int(effects.has_centre),
-                f"{name}_centre_sd": effects.centre_sd,
-            }
-        return data | {
             "strength_pulls": self._strength_pulls(),
             "scoring_pulls": self._scoring_pulls(),
-            "lean_pull": pace.pull,
-            "pace_guess": self._pace.pivots - self._priors["lean"].mean * pace.pull * self._gains,
+            "lean_pull": lean_pull,
+            "pace_guess": self._pace.pivots - self._priors["lean"].mean * lean_pull * self._gains,
+            **{f"{walk}_step_effects": each for walk, each in self.step_effects.items()},
         }
+        for rating, averages in self._averages.items():
+            data |= averages.stan_data(rating)
+            data[f"{rating}_reaction_guess"] = self._priors[f"{rating}_reaction"].mean
+        for effects in self._alike.values():
+            data |= effects.stan_data()
+        return data
 
     def sampler_settings(self) -> SamplerSettings:
-        """Return the first attempt. Its metric follows the order of the program's parameters."""
-        data, teams, steps = self._data, len(self._season.teams), len(self._season.periods) - 1
-        information = Counter() if self._found else self._scalar_information()
-        names = [*SCALES, *COEFFICIENTS]
-        metric = np.hstack(
-            [
-                *(1 / (self._priors[n].sd ** -2 + _SHARED * information[n]) for n in names),
-                self._effects["strength_average"].centre_metric,
-                self._effects["pace_average"].centre_metric,
-                self._strength.league_sd**2,
-                self._pace.league_sd**2,
-                *(effects.metric for effects in self._effects.values()),
-                np.ones(len(CORRECTIONS)),
-            ]
-        )
-        starts: dict[str, Any] = {name: self._priors[name].mean for name in names}
-        starts |= {name: np.zeros(len(each.metric)) for name, each in self._effects.items()}
-        bias = starts["totals_bias"] if data["with_totals"] else 0
-        starts |= {
-            "strength_centre": 0,
-            "pace_centre": 0,
-            "home_average": self._strength.league,
-            "scoring_average": self._pace.league - bias,
-            "strength_average": self._strength.teams,
-            "pace_average": self._pace.teams,
-            **dict.fromkeys(["strength_steps", "pace_steps"], np.zeros((teams, steps))),
-            "correction_noise": np.zeros(len(CORRECTIONS)),
-        }
+        """Return the first attempt."""
+        data, teams = self._data, len(self._season.teams)
+        starts, metric = self._starts(), self._metric()
         # Seven leapfrog steps cross a round posterior. A long or a large one needs more.
         length = self._strength.elongation * (teams / 20) ** 0.25
         depth = max(3, int(np.ceil(np.log2(2.7 * length))))
         adapt_delta, enough, is_first = 0.7, _ENOUGH_PER_TEAM * teams, data["founder"].any()
-        if not is_first or data["with_odds"] + data["with_chances"] >= enough:
+        readings = data["with_odds"] + data["with_chances"]
+        if not is_first or readings >= enough:
             # The posterior is then nearly normal, and long steps mix best.
             adapt_delta = 0.55
         elif not data["with_odds"] and data["matches"] < enough / 2:
             # Little but the vague `founder_sd` holds the ratings, so their tails are heavy.
             adapt_delta, depth = 0.8, depth + 1
-        options = fixed_metric(starts, metric, _WARMUP) | {"max_treedepth": depth}
-        are_scales_loose = is_first if data["with_odds"] else not data["with_chances"]
+        warmup, options = _WARMUP, fixed_metric(starts, metric, _WARMUP)
+        if depth == 3 and not (is_first or readings or self._found):
+            # Here the guess is so close that a short warm-up would find a worse step.
+            warmup, options = _SETTLING, fixed_step(starts, metric, _ROUND_STEP)
+        are_scales_loose = is_first if data["with_odds"] else not readings
         draws = _DRAWS_FOR_LOOSE_SCALES if are_scales_loose else _DRAWS
-        return SamplerSettings(_WARMUP, draws, adapt_delta, options, self._second_guess)
+        options["max_treedepth"] = depth
+        return SamplerSettings(warmup, draws, adapt_delta, options, self._second_guess)
+
+    def _metric(self) -> np.ndarray:
+        """Return each parameter's variance, in the program's order."""
+        information = Counter() if self._found else self._scalar_information()
+        return np.hstack(
+            [
+                *(1 / (self._priors[n].sd ** -2 + _SHARED * information[n]) for n in _SCALARS),
+                *(averages.centre_metric() for averages in self._averages.values()),
+                self._strength.league_sd**2,
+                self._pace.league_sd**2,
+                *(effects.metric() for effects in self._effects.values()),
+                np.ones(len(CORRECTIONS)),
+            ]
+        )
+
+    def _starts(self) -> dict[str, Any]:
+        # Draws lie far from the mode of so many parameters, and long steps are slow to leave it.
+        noise = np.random.default_rng(0).normal
+        starts = {name: noise(0, each.variances**0.5) for name, each in self._effects.items()}
+        for rating, fit in (("strength", self._strength), ("pace", self._pace)):
+            starts[f"{rating}_average"] += fit.teams
+            starts[f"{rating}_steps"] = starts[f"{rating}_steps"].reshape(-1, len(fit.teams)).T
+        bias = self._priors["totals_bias"].mean if self._data["with_totals"] else 0
+        return {
+            **starts,
+            **{name: self._priors[name].mean for name in _SCALARS},
+            "strength_centre": 0,
+            "pace_centre": 0,
+            "home_average": self._strength.league,
+            "scoring_average": self._pace.league - bias,
+            "correction_noise": np.zeros(len(CORRECTIONS)),
+        }
 
     def _second_guess(self, draws: Draws) -> tuple[dict[str, Any], SamplerSettings]:
-        found = {n: summarised(n, draws[n]) for n in (*SCALES, *COEFFICIENTS) if n in draws}
+        found = {n: summarised(n, draws[n]) for n in _SCALARS if n in draws}
         guide = FootballGuide(self._season, self._data, self._priors, found)
         return guide.stan_data(), guide.sampler_settings()
 
-    def _walks(self) -> tuple[dict[str, np.ndarray], dict[str, ScaledEffects]]:
-        """Return each walk's step effects, and its vectors of parameters in the program's order."""
-        data, periods = self._data, self._season.periods
-        effects, weeks = partial(ScaledEffects, self._priors), data["weeks_between"]
-        in_period = np.eye(len(periods))[periods.of_match]
-        # These are by team and period. Styles take their share of what chances say of strength.
-        to_styles = (1 - _SHARED_BY_STYLES) * self._from_chances
-        on_strength = self._played * (self._on_supremacy - to_styles) @ in_period
-        on_pace = self._played * self._on_tempo @ in_period
-        strength, pace = self._averages(on_strength.sum(axis=1), on_pace.sum(axis=1))
-        # Last season tells of the first period alone.
-        on_strength[:, 0] += 1 / strength.prior_variances
-        on_pace[:, 0] += 1 / pace.prior_variances
-        shifts = {
-            "strength": step_effects(on_strength.sum(axis=0)),
-            "pace": step_effects(on_pace.sum(axis=0)),
-            "league": step_effects(in_period.sum(axis=0).clip(min=1)),
-        }
-        by_match, team_weeks = shifts["league"] ** 2 @ in_period.T, weeks.repeat(len(on_pace))
-        return shifts, {
-            "home_steps": effects(by_match @ self._on_supremacy / 4, home_drift=weeks),
-            "scoring_steps": effects(by_match @ self._on_tempo, scoring_drift=weeks),
-            "strength_average": strength,
-            "pace_average": pace,
-            "strength_steps": effects(
-                shifts["strength"] ** 2 @ on_strength.T, strength_drift=team_weeks
-            ),
-            "pace_steps": effects(shifts["pace"] ** 2 @ on_pace.T, pace_drift=team_weeks),
-        }
-
-    def _averages(
+    def _team_averages(
         self, on_strength: np.ndarray, on_pace: np.ndarray
-    ) -> tuple[ScaledEffects, ScaledEffects]:
+    ) -> dict[str, TeamAverages]:
         data, priors = self._data, self._priors
         stayed, founder = data["stayed"], data["founder"]
         arrival_gap = priors["relegated"].mean - priors["promoted"].mean
         of_origin = data["unknown_origin"] * _UNKNOWN_ORIGIN_SD**2
         of_origin += data["from_below"] * data["from_above"] * arrival_gap**2
-        return ScaledEffects(
+        strength = TeamAverages(
             priors,
             on_strength,
             data["last_strength_sd"] ** 2 + of_origin + self._drifted("strength"),
             strength_jump=stayed * data["breaks"],
             founder_sd=founder,
             newcomer_sd=1 - stayed - founder,
-        ), ScaledEffects(
+        )
+        pace = TeamAverages(
             priors,
             on_pace,
             (_PACE_CARRY * data["last_pace_sd"]) ** 2 + self._drifted("pace"),
             pace_jump=stayed * data["breaks"],
             pace_sd=1 - stayed,
         )
+        return {"strength": strength, "pace": pace}
 
-    def _styles(self) -> dict[str, ScaledEffects]:
+    def _steps(self, on_strength: np.ndarray, on_pace: np.ndarray) -> dict[str, AlikeEffects]:
+        effects, weeks = partial(AlikeEffects, self._priors), self._data["weeks_between"]
+        team_weeks = weeks.repeat(len(on_pace))
+        weights = {walk: each**2 for walk, each in self.step_effects.items()}
+        by_match = weights["league"][:, self._season.periods.of_match]
+        return {
+            "home_steps": effects(by_match @ self._on_supremacy / 4, home_drift=weeks),
+            "scoring_steps": effects(by_match @ self._on_tempo, scoring_drift=weeks),
+            "strength_steps": effects(
+                weights["strength"] @ on_strength.T, strength_drift=team_weeks
+            ),
+            "pace_steps": effects(weights["pace"] @ on_pace.T, pace_drift=team_weeks),
+        }
+
+    def _styles(self) -> dict[str, AlikeEffects]:
         styled = slice(None if self._data["with_chances"] else 0)
         on_style = _SHARED_BY_STYLES * self._played @ self._from_chances
         new_style = 1 - 0.4 * self._data["stayed"]
-        style = ScaledEffects(self._priors, on_style[styled], style_sd=new_style[styled])
+        style = AlikeEffects(self._priors, on_style[styled], style_sd=new_style[styled])
         return {"strength_style": style, "pace_style": style}
 
     def _strength_pulls(self) -> np.ndarray:
         """Return columns for a constant, the centre, and the coefficients of opening strength."""
-        data, strength = self._data, self._effects["strength_average"]
+        data, strength = self._data, self._averages["strength"]
         slopes = np.column_stack([data["last_strength"], data["from_below"], data["from_above"]])
         pulls = strength.pull[:, None] * slopes
         usual = [self._priors[name].mean for name in ("carry", "promoted", "relegated")]
-        on_centre = np.full(len(pulls), strength.has_centre)
+        on_centre = np.full(len(pulls), strength.has_centre())
         return np.column_stack([self._strength.pivots - pulls @ usual, on_centre, pulls])
 
     def _scoring_pulls(self) -> np.ndarray:

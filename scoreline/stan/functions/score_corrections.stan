@@ -18,15 +18,18 @@ matrix score_patterns(array[] int home_score, array[] int away_score) {
 
 // Poisson goals have a margin of k with probability exp(-home - away) * home^k * this series.
 vector margin_series(int k, vector rate_product) {
-  vector[rows(rate_product)] term = rep_vector(1 / tgamma(k + 1), rows(rate_product));
-  vector[rows(rate_product)] total = term;
-  int j = 1;
-  while (max(term) > 1e-3) {
-    term .*= rate_product * inv(j * (j + k));
-    total += term;
-    j += 1;
+  real largest = max(rate_product), term = 1;
+  int terms = 0;
+  while (term > 1e-3) {
+    terms += 1;
+    term *= largest / (terms * (terms + k));
   }
-  return total;
+  // Horner's rule adds the terms from the last to the first.
+  vector[rows(rate_product)] total = ones_vector(rows(rate_product));
+  for (j in reverse(linspaced_int_array(terms, 1, terms))) {
+    total = 1 + total .* rate_product * inv(j * (j + k));
+  }
+  return total * inv(tgamma(k + 1));
 }
 
 // Returns how far each pattern exceeds its Poisson mean, less the part that the goals explain.
@@ -48,10 +51,10 @@ matrix pattern_excesses(matrix patterns, matrix goals, matrix rates) {
                                 + away_over .* (away - 2) .* (1 - home));
 
   matrix[n, 2] humps = rep_matrix(0, n, 2);
-  for (score in 0:6) {
-    humps += mass .* (hump(score) + (hump(score + 1) - hump(score)) * over);
-    mass .*= rates * inv(score + 1);
+  for (score in {6, 5, 4, 3, 2, 1, 0}) {
+    humps = hump(score) + (hump(score + 1) - hump(score)) * over + humps .* rates * inv(score + 1);
   }
+  humps .*= mass;
   expected[:, 3] = humps[:, 1] + humps[:, 2];
   return patterns - expected;
 }
