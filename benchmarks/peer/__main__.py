@@ -10,8 +10,9 @@ sides ask for as many draws. The peer is handed its data ready made, and plays n
 """
 
 import os
-import statistics
+import shutil
 import sys
+from collections import defaultdict
 from pathlib import Path
 from unittest import mock
 
@@ -48,13 +49,18 @@ def store(folder: Path, model: str, until: str) -> None:
         command("ingest", LEAGUE, "--from", path)
 
 
-def our_command(folder: Path, model: str) -> float:
-    """Return the median seconds of `fit` after each of three more weeks of results."""
-    seconds = []
-    for until in ("2025-02-04", "2025-02-18", "2025-02-25", "2025-03-01"):
-        store(folder, model, until)
-        seconds.append(process(*SCORELINE, "fit", LEAGUE, watched=False).seconds)
-    return statistics.median(seconds[1:])
+def store_a_new_round(folder: Path, model: str) -> None:
+    """Leave in `before` a store with a published fit, and then one more round of results."""
+    store(folder, model, "2025-02-25")
+    command("fit", LEAGUE)
+    store(folder, model, "2025-03-01")
+    shutil.copytree(folder / "store", folder / "before")
+
+
+def our_seconds(folder: Path) -> float:
+    shutil.rmtree(folder / "store")
+    shutil.copytree(folder / "before", folder / "store")
+    return process(*SCORELINE, "fit", LEAGUE, watched=False).seconds
 
 
 def our_sampling(folder: Path, seed: int) -> tuple[Posterior, int, list[float]]:
@@ -98,22 +104,25 @@ def check_agreement(posterior: Posterior, folder: Path) -> None:
 
 
 def compare(peer: str, folder: Path, model: str) -> None:
-    seconds = {"scoreline": [our_command(folder, model)]}
-    figures: dict[str, list[list[float]]] = {}
+    store_a_new_round(folder, model)
+    figures = defaultdict(list)
     # The sides take turns, since a shared machine's speed drifts.
     for seed in SEEDS:
+        seconds = our_seconds(folder)
         posterior, draws, ours = our_sampling(folder, seed)
-        figures.setdefault("scoreline", []).append(ours)
+        figures["scoreline"].append([seconds, *ours])
         for form in _FORMS[model]:
-            run = process(peer, _SCRIPT, folder, form, draws, seed, watched=False)
-            seconds.setdefault(f"PyMC, {form}", []).append(run.seconds)
-            figures.setdefault(f"PyMC, {form}", []).append(list(map(float, run.output.split())))
+            peer_command = peer, _SCRIPT, folder, form, draws, seed
             if seed == SEEDS[0]:
+                # This run fills the peer's cache of compiled code, so it is not timed.
+                process(*peer_command, watched=False)
                 check_agreement(posterior, folder)
-    # The peer's first run fills its cache of compiled code, and its fastest is the one that counts.
+            run = process(*peer_command, watched=False)
+            figures[f"PyMC, {form}"].append([run.seconds, *map(float, run.output.split())])
+    medians = {side: np.median(runs, axis=0) for side, runs in figures.items()}
     rows = [
-        (side, f"{min(seconds[side]):.1f}", *(f"{each:.0f}" for each in np.median(runs, axis=0)))
-        for side, runs in figures.items()
+        (side, f"{seconds:.2f}", *(f"{each:.0f}" for each in rest))
+        for side, (seconds, *rest) in medians.items()
     ]
     headers = ["", "Seconds to a forecast", "Bulk ESS per CPU s", "Tail", "ESS", "Divergences"]
     print_table(model, headers, rows)

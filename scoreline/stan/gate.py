@@ -1,8 +1,8 @@
 """The convergence gate that every published quantity must pass."""
 
 import numpy as np
-from arviz_stats.base import array_stats
 
+from scoreline.stan.convergence import measured
 from scoreline.stan.interface import Diagnostics, Draws
 
 MAX_RHAT = 1.01
@@ -17,10 +17,7 @@ def worst_convergence(draws: Draws) -> tuple[float, float, float]:
     values = values[np.ptp(values, axis=(1, 2)) != 0]
     if not len(values) or not np.isfinite(values).all():
         return np.nan, np.nan, np.nan
-    rhat = array_stats.rhat(values, method="rank")
-    bulk = array_stats.ess(values, method="bulk")
-    tail = array_stats.ess(values, method="tail", prob=(0.05, 0.95))
-    return float(rhat.max()), float(bulk.min()), float(tail.min())
+    return measured(values)
 
 
 def shortcomings(diagnostics: Diagnostics) -> list[str]:

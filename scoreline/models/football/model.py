@@ -83,7 +83,8 @@ class Dynamic(Model):
         pairings = posterior.pairings(fixtures)
         is_over = ~fixtures["status"].isin(AHEAD).to_numpy() if "status" in fixtures else False
         horizons = paths.horizons(pairings.date, is_over)
-        home, away = paths.rates(pairings, horizons, np.arange(paths.draws))
+        parts = _in_passes(np.arange(paths.draws), len(horizons))
+        home, away = np.hstack([paths.rates(pairings, horizons, part) for part in parts])
         independent = poisson_matrices(home.T, away.T, highest_score(fixtures))
         return MatrixCorrector(independent).corrected(_corrections(posterior))
 
@@ -103,11 +104,14 @@ class Dynamic(Model):
                 home, away = rates.take(every_season % rows, axis=1)
                 return SimulatedScores(*poisson_scores(home, away, rng))
             rates = corrected.shifted(rates)
-            passes = 1 + seasons * len(horizons) // _SCORES_PER_PASS
-            parts = np.array_split(every_season % rows, passes)
+            parts = _in_passes(every_season % rows, len(horizons))
             return SimulatedScores(*np.hstack([corrected.draw(rates.take(p, 1)) for p in parts]))
 
         return play
+
+
+def _in_passes(draws: np.ndarray, matches: int) -> list[np.ndarray]:
+    return np.array_split(draws, 1 + len(draws) * matches // _SCORES_PER_PASS)
 
 
 def _known_today(season: SeasonResults, training: TrainingData, shape: tuple[int, ...]) -> Draws:
