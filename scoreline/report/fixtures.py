@@ -24,7 +24,7 @@ _WEEK = dt.timedelta(days=7)
 _SIDES = ["match_id", "home", "away"]
 _RESULT_CHANCES = ["p_home", "p_draw", "p_away"]
 _DETAILS = ["date", "kickoff", "venue", "stage", "round", "status", "neutral", "extra_time"]
-_SCORES = ["home_score", "away_score", "home_shootout", "away_shootout"]
+_SCORES = ["home_score", "away_score", "home_shootout", "away_shootout", "shootout_winner"]
 _STATUSES = {"postponed": N_("postponed"), "cancelled": N_("cancelled"), "awarded": N_("awarded")}
 
 
@@ -140,6 +140,8 @@ def _forecast(
 def _decider(row: dict[str, Any], home: TeamLink, away: TeamLink) -> str:
     penalties = row["home_shootout"], row["away_shootout"]
     if None in penalties:
+        if side := row["shootout_winner"]:
+            return _("%(team)s won on penalties", team=(home if side == "home" else away).name)
         return _("After extra time") if row["extra_time"] else ""
     winner = home if penalties[0] > penalties[1] else away
     score = f"{max(penalties)}–{min(penalties)}"

@@ -36,10 +36,8 @@ def _install_once(prefix: Path, requests: list[str]) -> None:
 async def _install(prefix: Path, requests: list[str], downloads: Path) -> None:
     import rattler
 
-    gateway, system = (
-        rattler.Gateway(cache_dir=downloads / "index"),
-        rattler.VirtualPackage.detect(),
-    )
+    gateway = rattler.Gateway(cache_dir=downloads / "index")
+    system = rattler.VirtualPackage.detect()
     chosen: dict[str, rattler.RepoDataRecord] = {}
     for request in requests:
         solved = await rattler.solve(

@@ -13,8 +13,6 @@ from contextvars import ContextVar
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from scoreline.errors import StanError
-
 if TYPE_CHECKING:
     import numpy as np
 
@@ -36,15 +34,16 @@ def measured(values: "np.ndarray") -> tuple[float, float, float]:
 @contextmanager
 def measuring_apart() -> Iterator[None]:
     """Start the other process, and let it take this thread's measurements until the block ends."""
-    command, pipe = [sys.executable, "-P", "-m", __name__], subprocess.PIPE
+    command, pipe = [sys.executable, "-P", __file__], subprocess.PIPE
     # In its own session it hears no Ctrl-C, and if this process dies its input ends.
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, start_new_session=True) as worker:
-        token = _worker.set(worker)
-        try:
-            yield
-        finally:
-            _worker.reset(token)
-            worker.kill()
+    worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, start_new_session=True)
+    token = _worker.set(worker)
+    try:
+        yield
+    finally:
+        _worker.reset(token)
+        worker.kill()
+        worker.communicate()
 
 
 def _ask(worker: subprocess.Popen[bytes], values: "np.ndarray") -> tuple[float, float, float]:
@@ -55,7 +54,7 @@ def _ask(worker: subprocess.Popen[bytes], values: "np.ndarray") -> tuple[float, 
         worker.stdin.flush()
         rhat, bulk, tail = map(float, worker.stdout.readline().split())
     except (BrokenPipeError, ValueError):
-        raise StanError("the process that checks convergence stopped") from None
+        raise ChildProcessError("the process that checks convergence stopped") from None
     return rhat, bulk, tail
 
 

@@ -26,8 +26,11 @@ if sys.platform == "linux":
     # CmdStan brings GCC there, which takes half as long again as Clang, and twice the memory. It
     # also brings C headers so old that Clang would call a function for every test of NaN.
     _REQUESTS = [f"{_REQUESTS[0]}; clangxx 23.*", "sysroot_linux-64 2.28.*"]
-# conda-forge compiles for processors too old to run Arrow, and Stan never reads `errno`.
-_FLAGS = "-fno-math-errno" + " -march=x86-64-v2" * (platform.machine() == "x86_64")
+# These undo conda-forge's defaults, which suit processors too old to run Arrow and programs that
+# read `errno` or face a network.
+_FLAGS = "-fno-math-errno -fno-stack-protector"
+if platform.machine() == "x86_64":
+    _FLAGS += " -march=x86-64-v2"
 _SAFE_FOR_MAKE = re.compile(r"[A-Za-z0-9_./+-]+")
 
 

@@ -8,7 +8,9 @@ import pytest
 
 from scoreline.baseball.pipeline import publish_example
 from scoreline.cli import main
+from scoreline.competitions.stored import open_competition
 from scoreline.errors import InputError
+from scoreline.ingest.pipeline import ingest
 from scoreline.report import plan
 from scoreline.report.build import build_report
 from scoreline.storage.commits import Change, Scope
@@ -42,6 +44,22 @@ def test_the_command_prints_the_first_page(settings, tmp_path, capsys, monkeypat
     assert main(["report", "--store", settings.store, "--to", str(tmp_path / "public")]) == 0
     assert capsys.readouterr().out.strip() == str(tmp_path / "public/index.html")
     assert "0.356" in (tmp_path / "public/index.html").read_text()
+
+
+def test_a_shoot_out_with_unknown_goals_still_has_its_winner(settings, tmp_path):
+    files = {
+        "results.csv": "date,home_team,away_team,home_score,away_score,tournament,neutral\n"
+        "2024-07-04,Wales,Peru,1,1,Friendly,FALSE",
+        "shootouts.csv": "date,home_team,away_team,winner,first_shooter\n"
+        "2024-07-04,Wales,Peru,Peru,",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    competition = open_competition(settings, "international")
+    ingest(settings, competition, sources=[str(tmp_path / name) for name in files])
+    build_report(settings, tmp_path / "site")
+    page = read(tmp_path / "site", "competitions/international/2024/fixtures.html")
+    assert "Peru won on penalties" in page.get_text()
 
 
 def test_a_rebuild_redoes_only_what_changed(settings, tmp_path):

@@ -1,8 +1,11 @@
 import numpy as np
+import psutil
 import pytest
 
+from scoreline.stan import convergence
 from scoreline.stan.gate import shortcomings, worst_convergence
 from scoreline.stan.interface import Diagnostics
+from tests.support.processes import python, wait_for
 
 
 def autoregressive(correlations, draws, seed=0):
@@ -44,3 +47,35 @@ def test_slow_mixing_fails(good):
 def test_a_value_that_is_no_number_fails(good, value):
     good["attack"][0, 0, 0] = value
     assert len(verdict(good)) == 3
+
+
+def measurers(processes):
+    return [each for each in processes if convergence.__file__ in each.cmdline()]
+
+
+def test_a_second_process_measures_the_same_and_is_gone_afterwards(good):
+    slow = {"slow": autoregressive([0.95], 1000)[0]}
+    with convergence.measuring_apart():
+        apart = worst_convergence(good), worst_convergence(slow)
+        (worker,) = measurers(psutil.Process().children())
+    assert apart == (worst_convergence(good), worst_convergence(slow))
+    assert not worker.is_running()
+
+
+@pytest.mark.parametrize("draws", [10, 10_000])
+def test_nothing_passes_once_the_second_process_has_died(draws):
+    with convergence.measuring_apart():
+        (worker,) = measurers(psutil.Process().children())
+        worker.kill()
+        wait_for(lambda: worker.status() == psutil.STATUS_ZOMBIE)
+        with pytest.raises(ChildProcessError, match="checks convergence stopped"):
+            worst_convergence({"home": autoregressive([0], draws)[0]})
+
+
+def test_the_second_process_ends_when_the_first_is_killed():
+    code = f"import time, {convergence.__name__} as c\nwith c.measuring_apart(): time.sleep(600)"
+    with python("-c", code) as first:
+        first.wait_for(lambda: measurers(first.family()))
+        first.process.kill()
+        wait_for(lambda: not first.family(), seconds=60)
+        assert not first.output

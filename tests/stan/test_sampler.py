@@ -38,6 +38,13 @@ def test_a_fit_that_still_misses_fails_with_the_reason(settings):
         fitted(settings, SamplerSettings(draws=10))
 
 
+@pytest.mark.parametrize(("model", "asks"), [("dynamic", True), ("classic", False)])
+def test_stanc_optimises_only_a_program_that_asks(settings, model, asks):
+    program = model_named(model).program
+    compiled = executable(program.stem, program_source(program), settings.cache)
+    assert (b"--O1" in compiled.read_bytes()) == asks
+
+
 def test_data_that_stan_refuses_is_one_line(settings):
     program = executable("classic", program_source(model_named("classic").program), settings.cache)
     with pytest.raises(StanError, match=r"^Stan could not sample: [^\n]*teams[^\n]*$"):

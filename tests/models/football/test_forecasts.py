@@ -9,7 +9,7 @@ from scoreline.models.football.history import RATINGS
 from scoreline.models.football.market import Market
 from scoreline.models.football.model import Dynamic
 from scoreline.models.ratings import ratings
-from tests.support.football import ODDS, OVER_UNDER, InventedLeague, fit, known_until
+from tests.support.football import ODDS, OVER_UNDER, SHOTS, InventedLeague, fit, known_until
 
 MODEL = Dynamic()
 
@@ -48,6 +48,12 @@ def midway(seasons, first):
     """The state is dropped, as forecasts must not need it."""
     matches = known_until(seasons[1], 48)
     return replace(fit(matches, previous=first.state), state={}), matches
+
+
+def test_the_guide_is_close_enough_for_successive_draws_to_fall_on_opposite_sides(seasons):
+    earlier, later = (each.drop(columns=SHOTS) for each in seasons)
+    checks = fit(known_until(later, 48), previous=fit(earlier).state).diagnostics
+    assert checks.min_ess_bulk > 1.3 * checks.draws
 
 
 def test_the_first_day_and_a_team_never_seen(seasons, first):
