@@ -119,9 +119,11 @@ class SeasonInformation:
         arrival_gap = priors["relegated"].mean - priors["promoted"].mean
         of_origin = data["unknown_origin"] * _UNKNOWN_ORIGIN_SD**2
         of_origin += data["from_below"] * data["from_above"] * arrival_gap**2
+        # A founder's first matches say as much of its opponents, who are as little known.
+        played = self._played.sum(axis=1)
         strength = TeamAverages(
             priors,
-            on_strength,
+            on_strength * np.where(founder, played / (played + 1), 1),
             data["last_strength_sd"] ** 2 + of_origin + self._drifted("strength"),
             strength_jump=stayed * data["breaks"],
             founder_sd=founder,
