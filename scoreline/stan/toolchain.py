@@ -22,14 +22,16 @@ log = logging.getLogger(__name__)
 
 OLDEST_CMDSTAN = (2, 37)
 _REQUESTS = ["cmdstan >=2.37,<3"]
+# These undo conda-forge's defaults, which suit programs that read `errno` or face a network.
+_FLAGS = "-fno-math-errno -fno-stack-protector"
 if sys.platform == "linux":
     # CmdStan brings GCC there, which takes half as long again as Clang, and twice the memory. It
     # also brings C headers so old that Clang would call a function for every test of NaN.
     _REQUESTS = [f"{_REQUESTS[0]}; clangxx 23.*", "sysroot_linux-64 2.28.*"]
-# These undo conda-forge's defaults, which suit processors too old to run Arrow and programs that
-# read `errno` or face a network.
-_FLAGS = "-fno-math-errno -fno-stack-protector"
+    # A chain is so short that loading and calling a shared library shows in its time.
+    _FLAGS += " -static-libstdc++"
 if platform.machine() == "x86_64":
+    # Arrow needs this much anyway. With AVX, Eigen would not match CmdStan's compiled parts.
     _FLAGS += " -march=x86-64-v2"
 _SAFE_FOR_MAKE = re.compile(r"[A-Za-z0-9_./+-]+")
 
