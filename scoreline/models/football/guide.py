@@ -19,7 +19,7 @@ _SCALARS = (*SCALES, *COEFFICIENTS)
 _WARMUP = 50
 # On a standard normal, this step sends a draw towards the far side from the last, which steadies
 # means. A chain that needs no tuning is only given time to forget its start.
-_ROUND_STEP, _SETTLING = 0.66, 15
+_ROUND_STEP, _SETTLING = 0.68, 15
 # This many matches for each team, with odds or chances, pin the ratings down.
 _ENOUGH_PER_TEAM = 6
 # Goals alone leave the scales loose. So does a league's first season of odds, where the drifts and
