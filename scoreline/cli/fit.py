@@ -13,6 +13,7 @@ from scoreline.cli.output import say
 from scoreline.stan.convergence import measuring_apart
 
 
+@measuring_apart()
 def fit(
     competition: CompetitionArgument,
     /,
@@ -31,17 +32,6 @@ def fit(
     as_of
         Use only results from before this day (YYYY-MM-DD).
     """
-    with measuring_apart():
-        _fit(competition, season, model, as_of, store)
-
-
-def _fit(
-    competition: str,
-    season: str | None,
-    model: str | None,
-    as_of: dt.date | None,
-    store: str | None,
-) -> None:
     from scoreline.cli.summaries import print_fits
     from scoreline.competitions.stored import latest_commit, one_season
     from scoreline.fitting.history import History

@@ -22,7 +22,7 @@ _ROOMY_BYTES = 8 * 2**30
 _STANC_ERROR = re.compile(r"(Syntax|Semantic) error.*?(?=\nmake|\nCommand|\Z)", re.DOTALL)
 # A program asks for this itself, since it speeds up few and makes each slower to compile.
 _ASKS_TO_OPTIMISE = re.compile(r"^// stanc --O1$", re.MULTILINE)
-_COMPILE = "import cmdstanpy, sys; cmdstanpy.compile_stan_file(sys.argv[1], stanc_options={})"
+_COMPILE = "import cmdstanpy, sys; cmdstanpy.compile_stan_file(sys.argv[1], stanc_options=%r)"
 
 
 def executable(name: str, source: str, cache: Path) -> Path:
@@ -61,7 +61,7 @@ def _compile(name: str, source: str, target: Path, cache: Path) -> None:
         stan_file.write_text(source, "utf-8")
         # In a child: cmdstanpy changes directory, and the compiler needs its own environment.
         script = f'{activation}\nexport TMPDIR={folder}\nexec "$@"'
-        code = _COMPILE.format({"O1": True} if _ASKS_TO_OPTIMISE.search(source) else None)
+        code = _COMPILE % ({"O1": True} if _ASKS_TO_OPTIMISE.search(source) else None,)
         with stoppable(stan_file):
             outcome = subprocess.run(
                 ["bash", "-c", script, "bash", sys.executable, "-c", code, stan_file],

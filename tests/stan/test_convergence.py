@@ -50,14 +50,16 @@ def test_a_value_that_is_no_number_fails(good, value):
 
 
 def measurers(processes):
-    return [each for each in processes if convergence.__file__ in each.cmdline()]
+    # A process that is just starting, or has ended, has no command line.
+    commands = {each: each.as_dict(["cmdline"])["cmdline"] or [] for each in processes}
+    return [each for each, command in commands.items() if convergence.__file__ in command]
 
 
 def test_a_second_process_measures_the_same_and_is_gone_afterwards(good):
     slow = {"slow": autoregressive([0.95], 1000)[0]}
     with convergence.measuring_apart():
         apart = worst_convergence(good), worst_convergence(slow)
-        (worker,) = measurers(psutil.Process().children())
+        (worker,) = wait_for(lambda: measurers(psutil.Process().children()))
     assert apart == (worst_convergence(good), worst_convergence(slow))
     assert not worker.is_running()
 
@@ -65,7 +67,7 @@ def test_a_second_process_measures_the_same_and_is_gone_afterwards(good):
 @pytest.mark.parametrize("draws", [10, 10_000])
 def test_nothing_passes_once_the_second_process_has_died(draws):
     with convergence.measuring_apart():
-        (worker,) = measurers(psutil.Process().children())
+        (worker,) = wait_for(lambda: measurers(psutil.Process().children()))
         worker.kill()
         wait_for(lambda: worker.status() == psutil.STATUS_ZOMBIE)
         with pytest.raises(ChildProcessError, match="checks convergence stopped"):

@@ -90,7 +90,7 @@ class RidgeFit:
         totals = design.T @ weighted_readings + prior_means / prior_variances
         means, sds = np.linalg.solve(precision, totals), precision.diagonal() ** -0.5
         self.teams, self.league, self.league_sd = centred(means[:-1]), means[-1], sds[-1]
-        # A wider scale moves each rating away from this point, in proportion to its power.
+        # A wider scale moves each rating away from this point, as its multiplier grows.
         self.pivots = centred((2 * prior_means - means)[:-1])
         # The smallest eigenvalue belongs to the teams' common level, which no forecast depends on.
         contrasts = np.linalg.eigvalsh((precision * np.outer(sds, sds))[:-1, :-1])[1:]

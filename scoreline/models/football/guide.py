@@ -106,10 +106,11 @@ class FootballGuide:
         elif not data["with_odds"] and data["matches"] < enough / 2:
             # Little but the vague `founder_sd` holds the ratings, so their tails are heavy.
             adapt_delta, depth = 0.8, depth + 1
-        warmup, options = _WARMUP, fixed_metric(starts, metric, _WARMUP)
         if depth == 3 and not (is_first or readings or self._found):
             # Here the guess is so close that a short warm-up would find a worse step.
             warmup, options = _SETTLING, fixed_step(starts, metric, _ROUND_STEP)
+        else:
+            warmup, options = _WARMUP, fixed_metric(starts, metric, _WARMUP)
         are_scales_loose = is_first if data["with_odds"] else not readings
         draws = _DRAWS_FOR_LOOSE_SCALES if are_scales_loose else _DRAWS
         options["max_treedepth"] = depth
