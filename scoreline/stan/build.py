@@ -1,4 +1,4 @@
-"""Compiles each program once, under a lock, in a cache keyed by its text."""
+"""Compiles each program once, under a lock, in a cache keyed by its text and its flags."""
 
 import hashlib
 import logging
@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from scoreline.errors import StanError
 from scoreline.stan.processes import stoppable
-from scoreline.stan.toolchain import activation_script, usable_cache
+from scoreline.stan.toolchain import activation_script, usable_cache, vector_flags
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ _COMPILE = "import cmdstanpy, sys; cmdstanpy.compile_stan_file(sys.argv[1], stan
 def executable(name: str, source: str, cache: Path) -> Path:
     try:
         cache = usable_cache(cache)
-        digest = hashlib.sha256(source.encode()).hexdigest()[:16]
+        digest = hashlib.sha256((source + _flags(source)).encode()).hexdigest()[:16]
         target = cache / "programs" / f"{name}-{digest}"
         if not target.exists():
             target.parent.mkdir(exist_ok=True)
@@ -40,6 +40,11 @@ def executable(name: str, source: str, cache: Path) -> Path:
     return target
 
 
+def _flags(source: str) -> str:
+    """Return the flags that depend on the processor, since machines may share a cache."""
+    return vector_flags() if _ASKS_TO_OPTIMISE.search(source) else ""
+
+
 def _room_to_compile(cache: Path) -> AbstractContextManager[object]:
     """Make programs take turns on a small machine, since the compiler takes gigabytes."""
     import psutil
@@ -49,7 +54,7 @@ def _room_to_compile(cache: Path) -> AbstractContextManager[object]:
 
 
 def _compile(name: str, source: str, target: Path, cache: Path) -> None:
-    activation = activation_script(cache)
+    activation = activation_script(cache, _flags(source))
     log.info("Compiling the Stan program %s (once, in a minute or so)", name)
     # A killed run's compiler may still be writing to its folder, so each attempt has its own.
     for abandoned in target.parent.glob(f"{target.name}.build*"):

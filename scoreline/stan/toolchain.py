@@ -11,6 +11,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pyarrow
 from cmdstanpy import cmdstan_path, cmdstan_version
 from filelock import FileLock
 
@@ -31,8 +32,18 @@ if sys.platform == "linux":
     # A chain is so short that loading and calling a shared library shows in its time.
     _FLAGS += " -static-libstdc++"
 if platform.machine() == "x86_64":
-    # Arrow needs this much anyway. With AVX, Eigen would not match CmdStan's compiled parts.
+    # Arrow needs this much anyway.
     _FLAGS += " -march=x86-64-v2"
+_AVX2_FLAGS = (
+    "-march=x86-64-v3",
+    # With AVX, Eigen's own vector code would not match CmdStan's compiled parts, so Clang writes it.
+    "-DEIGEN_DONT_VECTORIZE -DEIGEN_MAX_ALIGN_BYTES=16 -DEIGEN_MAX_STATIC_ALIGN_BYTES=16",
+    "-DEIGEN_GEMM_TO_COEFFBASED_THRESHOLD=40",
+    # The C library gives `exp` and `log` for vectors. Only its later versions give `tan`.
+    "-fveclib=libmvec -fno-builtin-tan",
+    # A sum may then be added in any order. Stan's tests for NaN and infinity still hold.
+    "-fassociative-math -fno-signed-zeros -fno-trapping-math",
+)
 _SAFE_FOR_MAKE = re.compile(r"[A-Za-z0-9_./+-]+")
 
 
@@ -56,7 +67,13 @@ def usable_cache(cache: Path) -> Path:
     return link
 
 
-def activation_script(cache: Path) -> str:
+def vector_flags() -> str:
+    """Return Clang's flags for a program of short vectors, if this processor can run the result."""
+    has_avx2 = pyarrow.runtime_info().simd_level in ("avx2", "avx512")
+    return " ".join(_AVX2_FLAGS) if has_avx2 and sys.platform == "linux" else ""
+
+
+def activation_script(cache: Path, clang_flags: str = "") -> str:
     """Return shell commands after which `CMDSTAN` names a CmdStan that can compile."""
     if cmdstan := users_cmdstan():
         return f"export CMDSTAN={shlex.quote(str(cmdstan))}"
@@ -68,7 +85,7 @@ def activation_script(cache: Path) -> str:
     search_path = os.environ.get("PATH", os.defpath).split(os.pathsep)
     script = activate(prefix, ActivationVariables(None, search_path), Shell.bash).script
     if (clang := prefix / "bin" / "clang++").exists():
-        script += f"\nexport CXX={clang}"
+        return f'{script}\nexport CXX={clang} CXXFLAGS="$CXXFLAGS {_FLAGS} {clang_flags}"'
     return f'{script}\nexport CXXFLAGS="$CXXFLAGS {_FLAGS}"'
 
 
