@@ -36,8 +36,9 @@ if platform.machine() == "x86_64":
     _FLAGS += " -march=x86-64-v2"
 _AVX2_FLAGS = (
     "-march=x86-64-v3",
-    # With AVX, Eigen's own vector code would not match CmdStan's compiled parts, so Clang writes it.
+    # Eigen's own AVX code would not match CmdStan's compiled parts, so Clang writes it instead.
     "-DEIGEN_DONT_VECTORIZE -DEIGEN_MAX_ALIGN_BYTES=16 -DEIGEN_MAX_STATIC_ALIGN_BYTES=16",
+    # Small matrices are quicker to multiply directly than in blocks.
     "-DEIGEN_GEMM_TO_COEFFBASED_THRESHOLD=40",
     # The C library gives `exp` and `log` for vectors. Only its later versions give `tan`.
     "-fveclib=libmvec -fno-builtin-tan",
