@@ -145,19 +145,18 @@ class Tally:
         return bool(stuck.any())
 
     def _head_to_head(self, ahead: np.ndarray, measures: list[str]) -> np.ndarray:
-        seasons = np.arange(self._shape[1])
-        if not self._rules.head_to_head_again:
-            for values in self._mini_league(ahead, seasons, measures):
-                ahead = break_ties(ahead, values, self._window)
-            return ahead
+        seasons = np.flatnonzero((level_with(ahead, self._window) > 1).any(axis=0))
+        is_repeated = self._rules.head_to_head_again
         while len(seasons):
-            after = ahead[:, seasons]
+            after = ahead.take(seasons, axis=1)
             level = level_with(after, self._window)
             for values in self._mini_league(after, seasons, measures):
                 # Level teams wait for a new mini-league once any have parted from them.
-                is_intact = level_with(after, self._window) == level
+                is_intact = level_with(after, self._window) == level if is_repeated else True
                 after = break_ties(after, values * is_intact, self._window)
             ahead[:, seasons] = after
+            if not is_repeated:
+                break
             still_level = level_with(after, self._window)
             seasons = seasons[((still_level > 1) & (still_level < level)).any(axis=0)]
         return ahead
