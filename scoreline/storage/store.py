@@ -36,6 +36,8 @@ FORMAT_VERSION = 2
 ALL_MODELS = "all"
 _FORMAT_KEY = "scoreline.json"
 _SCRIPTS = ("current.sql", "live.sql")
+# A run's draws take about as long to encode as all its other tables.
+_ENCODERS = 2
 _COMMIT_ATTEMPTS = 50
 _RECORD = re.compile(r"/\d{8}\.json$")
 # A writer that sleeps longer between its files and its commit starts again, so `prune` is safe.
@@ -245,9 +247,11 @@ class Store:
             run_key(run_id, name): table_named(name).to_arrow(rows, **constants)
             for name, rows in {**change.aside, **change.tables}.items()
         }
+        with ThreadPoolExecutor(_ENCODERS) as threads:
+            encoded = dict(zip(checked, threads.map(_parquet_bytes, checked.values()), strict=True))
         self.initialise()
         try:
-            self.each(lambda key: self.files.replace(key, _parquet_bytes(checked[key])), checked)
+            self.each(lambda key: self.files.replace(key, encoded[key]), checked)
         except StoreError:
             # On a full disk, the space is needed to record the failure.
             with suppress(StoreError):
