@@ -10,7 +10,6 @@ sides ask for as many draws. The peer is handed its data ready made, and plays n
 """
 
 import os
-import shutil
 import sys
 from collections import defaultdict
 from pathlib import Path
@@ -50,17 +49,18 @@ def store(folder: Path, model: str, until: str) -> None:
 
 
 def store_a_new_round(folder: Path, model: str) -> None:
-    """Leave in `before` a store with a published fit, and then one more round of results."""
+    """Leave in the store a published fit, and then one more round of results."""
     store(folder, model, "2025-02-25")
     command("fit", LEAGUE)
     store(folder, model, "2025-03-01")
-    shutil.copytree(folder / "store", folder / "before")
 
 
-def our_seconds(folder: Path) -> float:
-    shutil.rmtree(folder / "store")
-    shutil.copytree(folder / "before", folder / "store")
-    return process(*SCORELINE, "fit", LEAGUE, watched=False).seconds
+def our_seconds(folder: Path, model: str, seed: int) -> float:
+    """Time a fit in a store of this seed's own, since some seeds need a second attempt."""
+    own = {"SCORELINE_STORE": f"{folder}/store-{seed}", "SCORELINE_SEED": str(seed)}
+    with mock.patch.dict(os.environ, own):
+        store_a_new_round(folder, model)
+        return process(*SCORELINE, "fit", LEAGUE, watched=False).seconds
 
 
 def our_sampling(folder: Path, seed: int) -> tuple[Posterior, int, list[float]]:
@@ -108,7 +108,7 @@ def compare(peer: str, folder: Path, model: str) -> None:
     figures = defaultdict(list)
     # The sides take turns, since a shared machine's speed drifts.
     for seed in SEEDS:
-        seconds = our_seconds(folder)
+        seconds = our_seconds(folder, model, seed)
         posterior, draws, ours = our_sampling(folder, seed)
         figures["scoreline"].append([seconds, *ours])
         for form in _FORMS[model]:
