@@ -31,6 +31,9 @@ def build_report(settings: Settings, to: Path | None = None, today: dt.date | No
     # A slow build can overwrite a newer one's pages, so each looks again after it has written.
     for _ in range(_MOST_PASSES):
         if not (parts := plan_site(settings, store, today)):
+            # A mistyped store must not take a published site down.
+            if store.exists:
+                site.remove([INDEX, *site.listing(FOLDERS)])
             raise InputError(
                 f"{store.location} has nothing to report; run: scoreline demo, "
                 "or scoreline nightly j1"

@@ -10,7 +10,7 @@ from scoreline.baseball.pipeline import publish_example
 from scoreline.cli import main
 from scoreline.competitions.stored import open_competition
 from scoreline.errors import InputError
-from scoreline.ingest.pipeline import ingest
+from scoreline.ingest.pipeline import ingest, remove
 from scoreline.report import plan
 from scoreline.report.build import build_report
 from scoreline.storage.commits import Change, Scope
@@ -36,6 +36,22 @@ def test_an_empty_store_says_what_to_run(settings):
     with pytest.raises(InputError, match="nothing to report; run: scoreline demo"):
         build_report(settings)
     assert not Path(settings.store).exists()
+
+
+def test_withdrawing_the_last_season_takes_down_its_site_and_a_mistyped_store_does_not(
+    settings, tmp_path
+):
+    put(settings, invented_results(2020))
+    build_report(settings, site := tmp_path / "public")
+    (site / "competitions/mine.html").write_text("mine")
+    published = contents(site)
+    with pytest.raises(InputError, match="nothing to report"):
+        build_report(settings.model_copy(update={"store": str(tmp_path / "stoer")}), site)
+    assert contents(site) == published
+    remove(settings, open_competition(settings, "woods"), "2020")
+    with pytest.raises(InputError, match="nothing to report"):
+        build_report(settings, site)
+    assert contents(site) == {"competitions/mine.html": b"mine"}
 
 
 def test_the_command_prints_the_first_page(settings, tmp_path, capsys, monkeypatch):
