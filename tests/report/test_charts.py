@@ -29,7 +29,7 @@ def test_an_axis_holds_its_values_and_has_distinct_ticks(low, spread, style):
 def test_a_name_in_a_download_cannot_run_in_a_spreadsheet(team):
     numbers = pd.DataFrame({"team": [team, "St-Oak"], "margin": [-0.5, 1]})
     written = ChartDownload("", HeatMap([], [], [], []), numbers).csv()
-    assert written == f"team,margin\n'{team},-0.5\nSt-Oak,1\n"
+    assert written == f"\ufeffteam,margin\n'{team},-0.5\nSt-Oak,1\n"
 
 
 def test_numbers_have_a_true_minus_and_no_negative_zero():

@@ -42,7 +42,8 @@ class ChartDownload(NamedTuple):
         # A spreadsheet would run a name that starts like a formula.
         for column in numbers.select_dtypes(["str"]):
             numbers[column] = numbers[column].str.replace(FORMULA_START, r"'\1", regex=True)
-        return numbers.to_csv(index=False, float_format="%.6g", lineterminator="\n")
+        # Excel reads UTF-8 only after a byte-order mark.
+        return "\ufeff" + numbers.to_csv(index=False, float_format="%.6g", lineterminator="\n")
 
     def drawing(self, credits: Sequence[str]) -> dict[str, Any]:
         """Return the values of the template `download.svg`."""
