@@ -28,20 +28,17 @@ def fixed_metric(starts: Mapping[str, Any], variances: Any, warmup: int) -> dict
 
     The variances follow the order in which the program declares its parameters.
     """
-    return {
-        "inits": starts,
-        "inv_metric": np.array(variances),
-        "step_size": 0.3,
-        "adapt_init_phase": 0,
-        "adapt_metric_window": 0,
-        "adapt_step_size": warmup,
-    }
+    phases = {"adapt_init_phase": 0, "adapt_metric_window": 0, "adapt_step_size": warmup}
+    return _guess(starts, variances, step_size=0.3) | phases
 
 
 def fixed_step(starts: Mapping[str, Any], variances: Any, step_size: float) -> dict[str, Any]:
     """Return the options of a warm-up that tunes nothing."""
-    guess = {"inits": starts, "inv_metric": np.array(variances), "step_size": step_size}
-    return guess | {"adapt_engaged": False}
+    return _guess(starts, variances, step_size) | {"adapt_engaged": False}
+
+
+def _guess(starts: Mapping[str, Any], variances: Any, step_size: float) -> dict[str, Any]:
+    return {"inits": starts, "inv_metric": np.array(variances), "step_size": step_size}
 
 
 def guided_fit(
