@@ -38,13 +38,13 @@ class AlikeEffects(ScaledEffects):
 
     def stan_data(self) -> dict[str, float]:
         ((name, scale),) = self._scales.items()
-        return {f"{name}_information": (1 / self._usual_pull() - 1) / scale**2}
+        return {f"{name}_information": (1 / self.usual_pull() - 1) / scale**2}
 
     def metric(self) -> np.ndarray:
         (scale,) = self._scales.values()
-        return self.variances / (self._usual_pull() * scale**2)
+        return self.variances / (self.usual_pull() * scale**2)
 
-    def _usual_pull(self) -> float:
+    def usual_pull(self) -> float:
         return float(self.pull.mean()) if len(self.pull) else 1
 
 

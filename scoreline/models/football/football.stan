@@ -124,10 +124,11 @@ data {
   // A pull is how far one parameter tends to follow another.
   matrix[teams, 5] strength_pulls;
   row_vector[4] scoring_pulls;
+  vector[2] strength_step_pulls, pace_step_pulls; // a constant, and a slope in the reaction
   vector[teams] lean_pull, pace_guess;
-  real strength_reaction_guess, pace_reaction_guess;
   int<lower=0, upper=1> with_strength_centre, with_pace_centre;
   real<lower=0> strength_centre_sd, pace_centre_sd;
+  real<lower=0> reaction_unit;
 
   int<lower=0, upper=1> with_log_lik;
 }
@@ -155,8 +156,6 @@ transformed data {
   int cells = teams * periods, steps = periods - 1;
   row_vector[steps] per_root_week = inv_sqrt(weeks_between)';
   matrix[teams, steps] each_per_root_week = rep_matrix(per_root_week, teams);
-  matrix[teams, steps] strength_step_guess = strength_reaction_guess * margin_surprise_between;
-  matrix[teams, steps] pace_step_guess = pace_reaction_guess * total_surprise_between;
   // This turns paces into those of an average pair of teams in each period.
   matrix[periods, cells] average_pair = rep_matrix(0, periods, cells);
   for (cell in 1:cells) average_pair[1 + (cell - 1) %/% teams, cell] = 2.0 / teams;
@@ -210,7 +209,8 @@ parameters {
   real late_goals; // the tempo that is added in its last
   real summer_goals; // the tempo that is added in high summer, and lost in deep winter
   real chance_home; // how much more home advantage shows in chances than in goals
-  real strength_reaction, pace_reaction; // to each goal by which a margin or total beats the odds
+  // Ratings react by this much to each goal by which a margin or total beats the odds.
+  real<multiplier=reaction_unit> strength_reaction, pace_reaction;
   real totals_bias; // how far the odds overstate the tempo
 
   // Matches say nothing of the level that all teams share, so the sampler moves it by itself.
@@ -226,10 +226,11 @@ parameters {
          multiplier=pace_spreads * [1, pace_jump, pace_sd]'>[teams] pace_average;
   row_vector<multiplier=spread(home_drift, home_drift_information)>[steps] home_steps;
   row_vector<multiplier=spread(scoring_drift, scoring_drift_information)>[steps] scoring_steps;
-  matrix<offset=strength_step_guess,
+  matrix<offset=(strength_step_pulls[1] + strength_step_pulls[2] * strength_reaction)
+                * margin_surprise_between,
          multiplier=spread(strength_drift, strength_drift_information)
         >[teams, steps] strength_steps;
-  matrix<offset=pace_step_guess,
+  matrix<offset=(pace_step_pulls[1] + pace_step_pulls[2] * pace_reaction) * total_surprise_between,
          multiplier=spread(pace_drift, pace_drift_information)>[teams, steps] pace_steps;
   // A team's styles are how far its chances overstate its strength and its pace.
   vector<offset=carried_strength_style,

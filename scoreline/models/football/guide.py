@@ -28,6 +28,8 @@ _DRAWS, _DRAWS_FOR_LOOSE_SCALES = 700, 900
 # Parameters share their evidence, so each is wider than its own information says. This share of
 # the information gave the most effective draws.
 _SHARED = 0.3
+# A metric that Stan tunes has no sd much under 0.005, and the reactions are far narrower than that.
+_REACTION_UNIT = 0.001
 
 
 class FootballGuide:
@@ -81,12 +83,13 @@ class FootballGuide:
             "strength_pulls": self._strength_pulls(),
             "scoring_pulls": self._scoring_pulls(),
             "lean_pull": lean_pull,
+            "reaction_unit": _REACTION_UNIT,
             "pace_guess": self._pace.pivots - self._priors["lean"].mean * lean_pull * self._gains,
             **{f"{walk}_step_effects": each for walk, each in self.step_effects.items()},
         }
         for rating, averages in self._known.averages.items():
             data |= averages.stan_data(rating)
-            data[f"{rating}_reaction_guess"] = self._priors[f"{rating}_reaction"].mean
+            data[f"{rating}_step_pulls"] = self._step_pulls(rating)
         for effects in self._known.alike.values():
             data |= effects.stan_data()
         return data
@@ -119,9 +122,12 @@ class FootballGuide:
     def _metric(self) -> np.ndarray:
         """Return each parameter's variance, in the program's order."""
         information = Counter() if self._found else self._known.of_scalars(self._gains)
+        scalars = {n: 1 / (self._priors[n].sd ** -2 + _SHARED * information[n]) for n in _SCALARS}
+        for rating in self._known.averages:
+            scalars[f"{rating}_reaction"] /= _REACTION_UNIT**2
         return np.hstack(
             [
-                *(1 / (self._priors[n].sd ** -2 + _SHARED * information[n]) for n in _SCALARS),
+                *scalars.values(),
                 *(averages.centre_metric() for averages in self._known.averages.values()),
                 self._strength.league_sd**2,
                 self._pace.league_sd**2,
@@ -161,6 +167,11 @@ class FootballGuide:
         usual = [self._priors[name].mean for name in ("carry", "promoted", "relegated")]
         on_centre = np.full(len(pulls), strength.has_centre())
         return np.column_stack([self._strength.pivots - pulls @ usual, on_centre, pulls])
+
+    def _step_pulls(self, rating: str) -> np.ndarray:
+        """Steps follow the reaction to surprises as far as the odds leave them to."""
+        pull = self._known.alike[f"{rating}_steps"].usual_pull()
+        return np.array([(1 - pull) * self._priors[f"{rating}_reaction"].mean, pull])
 
     def _scoring_pulls(self) -> np.ndarray:
         """Return how far the scoring level gives way to each other coefficient of the tempo."""
